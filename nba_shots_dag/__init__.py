@@ -1,0 +1,1 @@
+"""Shot quality, similar plays and shooter profiles from NBA tracking data."""

@@ -1,0 +1,29 @@
+"""The errors that users are meant to read."""
+
+from pathlib import Path
+
+
+class NbaShotsError(Exception):
+    """A failure whose message tells a user what went wrong and what to do about it."""
+
+
+class InputError(NbaShotsError):
+    """A file that cannot be used as it is."""
+
+    def __init__(self, path: Path, cause: str, fix: str) -> None:
+        # All three go to the base class so that the error survives the trip back from a worker.
+        super().__init__(path, cause, fix)
+        self.path, self.cause, self.fix = path, cause, fix
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.cause}. {self.fix}."
+
+
+class SettingsError(NbaShotsError):
+    """A setting outside the values that it may take."""
+
+
+def require_setting(holds: bool, message: str) -> None:
+    """Refuse a setting with `message` unless the condition on it `holds`."""
+    if not holds:
+        raise SettingsError(message)

@@ -1,0 +1,1 @@
+"""Windows of play as spatio-temporal graphs."""

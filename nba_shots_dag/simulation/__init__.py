@@ -1,0 +1,1 @@
+"""A league with known truth, written in the real file formats."""

@@ -1,0 +1,1 @@
+"""Users' files as validated tables and arrays, and the downloads that fetch them."""

@@ -1,0 +1,1 @@
+"""Building the DuckDB warehouse, and the queries on it."""
