@@ -1,0 +1,122 @@
+"""One game's tracking as a single time-ordered stream of frames."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from nba_shots_dag.atomic import replacing
+
+PLAYERS_A_SIDE = 5
+# Positions and clocks are kept to a hundredth of a foot or second, far finer than the cameras.
+DECIMALS = 2
+_STORED_AS = {
+    "game_clock": (np.int32, np.float64),
+    "shot_clock": (np.int32, np.float64),
+    "ball": (np.int16, np.float32),
+    "positions": (np.int16, np.float32),
+}
+_FRAME_FIELDS = ("period", "unix_ms", "player_ids", *_STORED_AS)
+
+
+@dataclass(frozen=True)
+class Team:
+    team_id: int
+    name: str
+    abbreviation: str
+
+
+class _Header(msgspec.Struct):
+    game_id: str
+    game_date: str
+    home: Team
+    away: Team
+    roster: dict[str, list[int | str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Tracking:
+    """A game's frames, with strictly rising time stamps, in feet on the full court."""
+
+    game_id: str
+    game_date: str
+    """ISO 8601, such as 2016-01-01."""
+    home: Team
+    away: Team
+    roster: pd.DataFrame
+    """One row per player: player_id, player_name, team_id and position (such as G-F)."""
+    period: np.ndarray
+    unix_ms: np.ndarray
+    game_clock: np.ndarray
+    """Seconds left in the period."""
+    shot_clock: np.ndarray
+    """Seconds, or NaN while it is off."""
+    ball: np.ndarray
+    """[frames, 3], NaN where the ball is absent."""
+    player_ids: np.ndarray
+    """[frames, 10]: home in 0-4, away in 5-9, 0 where absent. Places shift with the line-up."""
+    positions: np.ndarray
+    """[frames, 10, 2] in the order of `player_ids`, NaN where absent."""
+
+    def __len__(self) -> int:
+        return len(self.unix_ms)
+
+    def take(self, frames: np.ndarray | slice) -> Self:
+        """The same game with only the chosen frames."""
+        kept = {name: getattr(self, name)[frames] for name in _FRAME_FIELDS}
+        return type(self)(self.game_id, self.game_date, self.home, self.away, self.roster, **kept)
+
+    def save(self, path: Path) -> None:
+        """Write an `.npz` file of about 65 bytes a frame."""
+        header = _Header(
+            self.game_id, self.game_date, self.home, self.away, self.roster.to_dict("list")
+        )
+        new_line_up = np.r_[True, (self.player_ids[1:] != self.player_ids[:-1]).any(axis=1)]
+        arrays = {
+            name: _to_hundredths(getattr(self, name), stored)
+            for name, (stored, _) in _STORED_AS.items()
+        }
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            np.savez(
+                file,
+                allow_pickle=False,
+                header=np.frombuffer(msgspec.json.encode(header), np.uint8),
+                period=self.period,
+                unix_ms=self.unix_ms,
+                new_line_up=new_line_up,
+                line_ups=self.player_ids[new_line_up],
+                **arrays,
+            )
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path, allow_pickle=False) as file:
+            header = msgspec.json.decode(file["header"].tobytes(), type=_Header)
+            return cls(
+                header.game_id,
+                header.game_date,
+                header.home,
+                header.away,
+                pd.DataFrame(header.roster),
+                period=file["period"],
+                unix_ms=file["unix_ms"],
+                player_ids=file["line_ups"][np.cumsum(file["new_line_up"]) - 1],
+                **{
+                    name: _from_hundredths(file[name], loaded)
+                    for name, (_, loaded) in _STORED_AS.items()
+                },
+            )
+
+
+def _to_hundredths(values: np.ndarray, dtype: type[np.signedinteger]) -> np.ndarray:
+    absent = np.iinfo(dtype).min
+    return np.where(np.isnan(values), absent, np.rint(values * 10**DECIMALS)).astype(dtype)
+
+
+def _from_hundredths(stored: np.ndarray, dtype: type[np.floating]) -> np.ndarray:
+    return np.where(stored == np.iinfo(stored.dtype).min, np.nan, stored / 10**DECIMALS).astype(
+        dtype
+    )
