@@ -1,0 +1,94 @@
+"""Self-contained HTML pages: one base template, with figures inlined and all text escaped."""
+
+import base64
+import string
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+import pandas as pd
+from markupsafe import Markup
+
+from nba_shots_dag.atomic import replacing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MISSING = "–"
+
+
+def render_page(
+    template: str,
+    context: Mapping[str, Any],
+    *,
+    simulated: bool,
+    failed_checks: Sequence[str] = (),
+) -> str:
+    """Fill a template from `templates/` that extends `base.html`.
+
+    `failed_checks` holds one sentence for each check that the champion model failed.
+    """
+    return _TEMPLATES.get_template(template).render(
+        **context, simulated=simulated, failed_checks=failed_checks
+    )
+
+
+def write_page(
+    path: Path,
+    template: str,
+    context: Mapping[str, Any],
+    *,
+    simulated: bool,
+    failed_checks: Sequence[str] = (),
+) -> None:
+    """Write what `render_page` gives to `path`."""
+    page = render_page(template, context, simulated=simulated, failed_checks=failed_checks)
+    with replacing(path) as scratch:
+        scratch.write_text(page, encoding="utf-8")
+
+
+def figure(drawing: "Figure", caption: str) -> Markup:
+    """A figure and its caption. Draw clouds of points with `rasterized=True` to keep it small."""
+    from nba_shots_dag.reports.style import figure_bytes
+
+    image = base64.b64encode(figure_bytes(drawing, "svg")).decode("ascii")
+    return Markup(
+        '<figure><img src="data:image/svg+xml;base64,{image}" alt="{caption}">'
+        "<figcaption>{caption}</figcaption></figure>"
+    ).format(image=image, caption=caption)
+
+
+def table(rows: pd.DataFrame, columns: Mapping[str, str]) -> Markup:
+    """A table. `columns` maps each heading to a format string over a row's fields.
+
+    For example `{"Player": "{player_name}", "Gap": "{mean:+.2f} ± {sd:.2f}"}`. Numbers align
+    right, and a cell with a missing field shows a dash.
+    """
+    fields = {
+        cell: [name for _, name, _, _ in string.Formatter().parse(cell) if name]
+        for cell in columns.values()
+    }
+    body = [
+        [
+            MISSING if any(pd.isna(row[name]) for name in fields[cell]) else cell.format_map(row)
+            for cell in columns.values()
+        ]
+        for row in rows.to_dict("records")
+    ]
+    numeric = [pd.api.types.is_numeric_dtype(rows[fields[cell][0]]) for cell in columns.values()]
+    template = _TEMPLATES.get_template("table.html")
+    return Markup(template.render(headings=list(columns), body=body, numeric=numeric))
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("nba_shots_dag.reports"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals.update(figure=figure, table=table)
+_TEMPLATES.filters["number"] = lambda value, spec: (
+    MISSING if pd.isna(value) else format(value, spec)
+)
