@@ -1,0 +1,125 @@
+"""What a shot model must show before it is trusted, and before it replaces the champion."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from nba_shots_dag.model.calibration import brier, ece, perfect_ece_range
+from nba_shots_dag.model.comparison import brier_gain, of_model
+
+CHECKS = {
+    "beats_constant": "It beats the league's average make rate, with a 95% interval above zero.",
+    "calibrated": "Its ECE is no more than chance gives a perfect model, or is under one point.",
+    "tails_calibrated": "Its worst and best tenth of shots go in as often as it says.",
+    "no_sign_of_leak": "Its Brier score is not too good to come from before the release.",
+}
+TAIL_SHARE = 0.1
+# On a whole season chance explains almost nothing, and a gap of no use to anyone would fail.
+NEGLIGIBLE_ECE = 0.01
+NEGLIGIBLE_TAIL_GAP = 0.02
+# Models that see only what precedes the release score about .225 to .235 on real shots.
+LEAK_BRIER = 0.220
+_Z_99 = 2.576
+
+
+@dataclass(frozen=True)
+class Check:
+    """One of `CHECKS`, with a sentence that stands alone and gives the figures."""
+
+    name: str
+    passed: bool
+    detail: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether a challenger becomes the champion, and a sentence that says why."""
+
+    takes_over: bool
+    reason: str
+
+
+def calibration_checks(predictions: pd.DataFrame, *, simulated: bool) -> list[Check]:
+    """Check the recommended model, from held-out rows of `game_id, event_id, model, p_make, made`."""
+    model = of_model(predictions)
+    return [
+        _beats_constant(model, of_model(predictions, "constant")),
+        _calibrated(model),
+        _tails_calibrated(model),
+        _no_sign_of_leak(model, simulated),
+    ]
+
+
+def judge_challenger(
+    challenger: pd.DataFrame, champion: pd.DataFrame, checks: list[Check]
+) -> Verdict:
+    """A challenger takes over if it passed its `checks` and is no worse on the shared shots.
+
+    Both tables are stored held-out predictions, and the challenger's also hold `made`.
+    """
+    failed = [check.detail for check in checks if not check.passed]
+    if failed:
+        return Verdict(False, "The new model failed its checks. " + " ".join(failed))
+    gain = brier_gain(of_model(challenger), of_model(champion)).mean
+    if np.isnan(gain):
+        return Verdict(True, "The new model passed its checks and shares no shot with the old one.")
+    # Stored probabilities are rounded, and the same model trained again must count as no worse.
+    no_worse = gain > -1e-8
+    return Verdict(
+        no_worse,
+        f"The new model passed its checks, and its Brier score is {abs(gain):.5f} "
+        f"{'better' if no_worse else 'worse'} than the champion's on the games that both cover.",
+    )
+
+
+def tails(model: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The tenth of shots that a model rates worst, and the tenth that it rates best."""
+    ordered = model.sort_values("p_make", kind="stable")
+    count = max(round(len(model) * TAIL_SHARE), 1)
+    return {"worst": ordered.head(count), "best": ordered.tail(count)}
+
+
+def _beats_constant(model: pd.DataFrame, constant: pd.DataFrame) -> Check:
+    gain = brier_gain(model, constant)
+    passed = gain.lower > 0
+    return Check(
+        "beats_constant",
+        passed,
+        f"It {'beats' if passed else 'does not clearly beat'} guessing the average for every shot: "
+        f"its Brier score leads by {gain.mean:.4f} (95% interval {gain.lower:.4f} to "
+        f"{gain.upper:.4f}).",
+    )
+
+
+def _calibrated(model: pd.DataFrame) -> Check:
+    error = ece(model["made"], model["p_make"])
+    _, by_chance = perfect_ece_range(model["p_make"])
+    return Check(
+        "calibrated",
+        error <= max(by_chance, NEGLIGIBLE_ECE),
+        f"Its percentages are off by {100 * error:.1f} points on average (ECE), where chance would "
+        f"put a perfect model off by up to {100 * by_chance:.1f}.",
+    )
+
+
+def _tails_calibrated(model: pd.DataFrame) -> Check:
+    passed, sentences = True, []
+    for name, shots in tails(model).items():
+        p, made = shots["p_make"].to_numpy(dtype=float), float(shots["made"].mean())
+        by_chance = _Z_99 * np.sqrt((p * (1 - p)).sum()) / len(p)
+        passed &= bool(abs(made - p.mean()) <= max(by_chance, NEGLIGIBLE_TAIL_GAP))
+        sentences.append(
+            f"It rates its {name} tenth of shots at {p.mean():.1%}; {made:.1%} went in."
+        )
+    return Check("tails_calibrated", passed, " ".join(sentences))
+
+
+def _no_sign_of_leak(model: pd.DataFrame, simulated: bool) -> Check:
+    score = brier(model["made"], model["p_make"])
+    limit = f"on real games a score below {LEAK_BRIER:.3f} suggests that the outcome leaked in"
+    return Check(
+        "no_sign_of_leak",
+        simulated or score >= LEAK_BRIER,
+        f"Its Brier score is {score:.4f}{' on simulated games' if simulated else ''}; {limit}.",
+    )
