@@ -1,0 +1,83 @@
+"""Turn the text columns of `read_table` into values, or refuse them by line and value."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from nba_shots_dag.errors import InputError
+
+GAME_ID_LENGTH = 10
+PERIOD_S = 720.0
+WHOLE = r"[0-9]{1,15}(?:[.,]0{0,2})?"
+
+
+def refuse_cells(path: Path, column: pd.Series, wrong: pd.Series, expected: str) -> None:
+    """Raise for the first cell of `column` that is marked `wrong`, if there is one."""
+    if not wrong.any():
+        return
+    place, value = next(column[wrong].items())
+    found = "is empty" if pd.isna(value) else f"holds {str(value)[:40]!r}"
+    cause = f"{column.name} on {column.index.name} {place} {found}"
+    raise InputError(path, cause, f"Put {expected} there")
+
+
+def as_numbers(path: Path, column: pd.Series, *, optional: bool = False) -> pd.Series:
+    """Finite floats; NaN for empty cells if they are `optional`."""
+    numbers = pd.to_numeric(column, errors="coerce").astype("float64")
+    wrong = ~np.isfinite(numbers) & (column.notna() | (not optional))
+    refuse_cells(path, column, wrong, "a plain number such as 1234.5")
+    return numbers
+
+
+def as_ids(path: Path, column: pd.Series, *, optional: bool = False) -> pd.Series:
+    """Whole numbers from 0 up, even if they gained a ".0"; nullable if they are `optional`.
+
+    "1.61061E+09" is refused: a spreadsheet that wrote that has dropped the last digits.
+    """
+    is_whole = column.str.fullmatch(WHOLE).fillna(optional).astype(bool)
+    refuse_cells(path, column, ~is_whole, "a whole number with all its digits")
+    digits = column.str.replace(r"[.,]0*$", "", regex=True)
+    return digits.astype("Int64" if optional else "int64")
+
+
+def as_game_ids(path: Path, column: pd.Series) -> pd.Series:
+    """Ten-character game ids, with their leading zeros put back."""
+    game_ids = as_ids(path, column).astype(str).str.zfill(GAME_ID_LENGTH)
+    refuse_cells(path, column, game_ids.str.len() > GAME_ID_LENGTH, "a game id like 0021500001")
+    return game_ids
+
+
+def as_whole_numbers(path: Path, column: pd.Series, lowest: int, highest: int) -> pd.Series:
+    """Integers from `lowest` to `highest`."""
+    numbers = as_numbers(path, column)
+    wrong = (numbers % 1 != 0) | ~numbers.between(lowest, highest)
+    refuse_cells(path, column, wrong, f"a whole number from {lowest} to {highest}")
+    return numbers.astype("int64")
+
+
+def as_periods(path: Path, column: pd.Series) -> pd.Series:
+    """Quarters 1 to 4, and overtimes from 5 on."""
+    return as_whole_numbers(path, column, 1, 20)
+
+
+def as_flags(path: Path, column: pd.Series) -> pd.Series:
+    """Booleans from 1 and 0, or from the words that spreadsheets write for them."""
+    words = column.str.lower().str.replace(r"[.,]0*$", "", regex=True)
+    is_set = words.isin(["1", "true", "yes"])
+    refuse_cells(path, column, ~is_set & ~words.isin(["0", "false", "no"]), "1 or 0")
+    return is_set.astype(bool)
+
+
+def as_clock_seconds(path: Path, column: pd.Series) -> pd.Series:
+    """Seconds left in the period, from "11:43", "PT11M43.00S" or a spreadsheet's time of day."""
+    clocks = column.str.replace(r"^PT([0-9]+)M([0-9.]+)S$", r"\1:\2", regex=True)
+    # Spreadsheets take 11:43 for a time of day, and write "11:43:00" or "11:43:00 AM".
+    clocks = clocks.str.replace(r"(?i)^12(:.*)\sAM$", r"0\1", regex=True)
+    clocks = clocks.str.replace(r"(?i)\s[AP]M$", "", regex=True)
+    if clocks.str.fullmatch(r"[0-9]+:[0-9]+:00").all():
+        clocks = clocks.str.removesuffix(":00")
+    parts = clocks.str.extract(r"^(?:0?0:)?([0-9]{1,2}):([0-5]?[0-9](?:\.[0-9]+)?)$")
+    seconds = parts[0].astype("float64") * 60 + parts[1].astype("float64")
+    refuse_cells(path, column, ~(seconds <= PERIOD_S), "the time left in the period, like 11:43")
+    return seconds
