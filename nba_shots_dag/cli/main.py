@@ -1,0 +1,18 @@
+"""The `nba-shots` command. Subcommands import what they need when called, to start quickly."""
+
+from collections.abc import Callable
+
+import typer
+
+from nba_shots_dag.cli.shared import reporting_errors
+
+COMMANDS: list[Callable[..., None]] = []
+
+app = typer.Typer(
+    help="Shot quality, similar plays and shooter profiles from NBA tracking data.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in COMMANDS:
+    app.command()(reporting_errors(command))

@@ -1,0 +1,11 @@
+"""The games and seasons that assets are partitioned by."""
+
+import dagster as dg
+
+# A run costs seconds to start, so one run takes a range of games and spreads them over workers.
+GAMES_PER_RUN = 64
+
+games = dg.DynamicPartitionsDefinition(name="games")
+seasons = dg.DynamicPartitionsDefinition(name="seasons")
+game_ranges = dg.BackfillPolicy.multi_run(GAMES_PER_RUN)
+season_ranges = dg.BackfillPolicy.single_run()

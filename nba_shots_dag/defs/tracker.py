@@ -1,0 +1,148 @@
+"""The one place that knows MLflow."""
+
+import logging
+import math
+import os
+import tempfile
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import dagster as dg
+from pydantic import Field
+
+from nba_shots_dag.home import Home
+from nba_shots_dag.pipeline.experiments import (
+    RunRecord,
+    mark_crowned,
+    mark_sent,
+    queued_runs,
+    sent_run,
+    tracker_is_behind,
+)
+from nba_shots_dag.pipeline.registry import StoredModel, champion
+
+if TYPE_CHECKING:
+    from mlflow import MlflowClient
+
+REGISTERED_MODEL = "shot_model"
+CHAMPION_ALIAS = "champion"
+QUIET_MLFLOW = {
+    "MLFLOW_DISABLE_TELEMETRY": "true",
+    "MLFLOW_LOGGING_LEVEL": "WARNING",
+    "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
+    # Its defaults retry for minutes, and the queue here keeps a record until the server is back.
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "1",
+    "MLFLOW_HTTP_REQUEST_TIMEOUT": "30",
+}
+
+log = logging.getLogger(__name__)
+
+
+def embedded_uri(home: Home) -> str:
+    return f"sqlite:///{home.mlflow / 'mlflow.db'}"
+
+
+class TrackerResource(dg.ConfigurableResource):
+    """MLflow: runs to compare, and the registry of shot models. The home holds the originals."""
+
+    uri: str = Field(default="", description="An MLflow server. Empty means the home's own store.")
+    link: str = Field(default="http://127.0.0.1:5000", description="Where browsers find MLflow.")
+
+    def send_queued(self, home: Home) -> None:
+        """Send the runs that stages have queued. After an outage they wait for the next run."""
+        if not tracker_is_behind(home):
+            return
+        for name, value in QUIET_MLFLOW.items():
+            os.environ.setdefault(name, value)
+        from mlflow import MlflowClient
+        from mlflow.exceptions import MlflowException
+
+        try:
+            uri = self.uri or embedded_uri(home)
+            client = MlflowClient(uri, uri)
+            for record in queued_runs(home):
+                mark_sent(home, record.key, self._send(client, home, record))
+            if reigning := champion(home):
+                _crown(client, home, reigning.id)
+        except (MlflowException, OSError) as error:
+            log.warning("MLflow did not take its runs; the next run sends them. %s", error)
+
+    def links(self, home: Home, keys: dict[str, str]) -> dict[str, dg.MetadataValue]:
+        """For Dagster's metadata: under each label, a link to the run that has that key."""
+        return {
+            label: dg.MetadataValue.url(
+                f"{self.link}/#/experiments/{sent['experiment_id']}/runs/{sent['run_id']}"
+            )
+            for label, key in keys.items()
+            if (sent := sent_run(home, key))
+        }
+
+    def _send(self, client: "MlflowClient", home: Home, record: RunRecord) -> dict[str, str]:
+        from mlflow.entities import Metric, Param
+
+        experiment_id = self._experiment(client, home, record.experiment)
+        for cut_short in client.search_runs([experiment_id], f"tags.key = '{record.key}'"):
+            client.delete_run(cut_short.info.run_id)
+        tags = {**record.tags, "key": record.key, "simulated": str(home.simulated).lower()}
+        run = client.create_run(experiment_id, tags=tags, run_name=record.name).info
+        now_ms = int(time.time() * 1000)
+        curves = {name: [value] for name, value in record.metrics.items()} | record.curves
+        client.log_batch(
+            run.run_id,
+            metrics=[
+                Metric(name, value, now_ms, step)
+                for name, values in curves.items()
+                for step, value in enumerate(values)
+                if math.isfinite(value)
+            ],
+            params=[Param(name, str(value)) for name, value in record.params.items()],
+        )
+        for file in record.files:
+            if Path(file).is_file():  # A newer result may have replaced it during an outage.
+                client.log_artifact(run.run_id, file)
+        if record.model_id:
+            _register(client, home, record.model_id, run.run_id)
+        client.set_terminated(run.run_id)
+        return {"experiment_id": experiment_id, "run_id": run.run_id}
+
+    def _experiment(self, client: "MlflowClient", home: Home, name: str) -> str:
+        experiment = client.get_experiment_by_name(name)
+        if experiment is None:
+            artifacts = None if self.uri else (home.mlflow / "artifacts" / name).as_uri()
+            return client.create_experiment(name, artifacts)
+        if experiment.lifecycle_stage == "deleted":
+            client.restore_experiment(experiment.experiment_id)
+        return experiment.experiment_id
+
+
+def _register(client: "MlflowClient", home: Home, model_id: str, run_id: str) -> None:
+    import mlflow.pyfunc
+
+    with tempfile.TemporaryDirectory() as scratch:
+        mlflow.pyfunc.save_model(
+            scratch,
+            loader_module="nba_shots_dag.pipeline.serving",
+            data_path=str(StoredModel.in_home(home, model_id).folder),
+            pip_requirements=[],  # It loads where nba-shots is installed.
+        )
+        client.log_artifacts(run_id, scratch, "model")
+    if not client.search_registered_models(f"name = '{REGISTERED_MODEL}'"):
+        client.create_registered_model(REGISTERED_MODEL)
+    for cut_short in _versions(client, model_id):
+        client.delete_model_version(REGISTERED_MODEL, cut_short)
+    source = f"{client.get_run(run_id).info.artifact_uri}/model"
+    client.create_model_version(REGISTERED_MODEL, source, run_id, tags={"model_id": model_id})
+
+
+def _crown(client: "MlflowClient", home: Home, model_id: str) -> None:
+    for version in _versions(client, model_id):
+        client.set_registered_model_alias(REGISTERED_MODEL, CHAMPION_ALIAS, version)
+    mark_crowned(home, model_id)
+
+
+def _versions(client: "MlflowClient", model_id: str) -> list[str]:
+    found = client.search_model_versions(
+        f"name = '{REGISTERED_MODEL}' and tags.model_id = '{model_id}'"
+    )
+    return [version.version for version in found]

@@ -1,0 +1,94 @@
+"""Independent jobs spread over local processes or a Dask cluster."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from typing import Any
+
+from nba_shots_dag.jobs import Job, Result
+
+CLUSTER_WAIT_S = 120
+
+progress = logging.getLogger("nba_shots_dag.progress")
+
+
+class WorkerError(RuntimeError):
+    """The machines failed, not the input, so no game may be rejected for it."""
+
+
+def counted(results: Iterable[Result], total: int) -> Iterator[Result]:
+    """Pass results on, telling whoever shows progress how many have come."""
+    progress.debug("%d of %d", 0, total)
+    for done, result in enumerate(results, 1):
+        progress.debug("%d of %d", done, total)
+        yield result
+
+
+def map_locally(work: Callable[[Job], Result], jobs: list[Job], processes: int) -> Iterator[Result]:
+    """Run on `processes` workers, or one per core if it is 0. Workers outlive a call, for speed."""
+    import joblib
+
+    if len(jobs) < 2 or processes == 1:
+        yield from map(work, jobs)
+        return
+    parallel = joblib.Parallel(
+        processes or -1,
+        return_as="generator",
+        batch_size=1,
+        max_nbytes=None,
+        initializer=_die_with,
+        initargs=(os.getpid(),),
+    )
+    try:
+        yield from parallel(joblib.delayed(work)(job) for job in jobs)
+    except BrokenExecutor as error:
+        raise WorkerError(
+            "A worker process was killed, perhaps for lack of memory. Run again to go on from "
+            "here; NBA_SHOTS_WORKERS=1 uses less memory."
+        ) from error
+
+
+def map_on_cluster(
+    work: Callable[[Job], Result], jobs: list[Job], scheduler: str
+) -> Iterator[Result]:
+    """Run on Dask, which gives a lost worker's jobs to the others."""
+    from distributed import Client
+
+    if not jobs:
+        return
+    try:
+        client = Client(scheduler, set_as_default=False)
+    except OSError as error:
+        raise WorkerError(
+            f"No Dask scheduler answers at {scheduler}. Start it, or unset NBA_SHOTS_DASK."
+        ) from error
+    with client:
+        # Sealed in a wrapper, so that Dask does not read tuples and strings in a job as tasks.
+        futures = [client.submit(_Call(work, job), pure=False) for job in jobs]
+        for future in futures:
+            while not future.done():
+                client.wait_for_workers(1, timeout=CLUSTER_WAIT_S)
+                time.sleep(0.05)
+            yield future.result()
+
+
+class _Call:
+    def __init__(self, work: Callable[[Any], Any], job: Any) -> None:
+        self.work, self.job = work, job
+
+    def __call__(self) -> Any:
+        return self.work(self.job)
+
+
+def _die_with(parent: int) -> None:
+    """Keep the workers of a killed run from writing on without the home's lock."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,45 @@
+"""Opening the warehouse for reading."""
+
+from pathlib import Path
+
+import duckdb
+
+from nba_shots_dag.errors import InputError
+from nba_shots_dag.home import Home
+
+
+def sql_text(text: str | Path) -> str:
+    """A string literal, for the statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def open_offline() -> duckdb.DuckDBPyConnection:
+    """An empty database in memory that downloads no extensions."""
+    return duckdb.connect(config={"autoinstall_known_extensions": False})
+
+
+def connect(home: Home) -> duckdb.DuckDBPyConnection:
+    """A read-only connection to the warehouse as it is now. Close it, as with `with`.
+
+    It never blocks a rebuild, and goes on seeing the file that it opened. Opening the path
+    directly would hand a long-lived process DuckDB's cached copy of the old file.
+    """
+    home.check_format()
+    if not home.warehouse.is_file():
+        raise InputError(
+            home.root,
+            "there is no warehouse here yet",
+            "Build one with `nba-shots run DATA` or `nba-shots demo`, or name another --home",
+        )
+    connection = open_offline()
+    try:
+        connection.execute(f"ATTACH {sql_text(home.warehouse)} AS warehouse (READ_ONLY)")
+    except duckdb.Error as error:
+        connection.close()
+        raise InputError(
+            home.warehouse,
+            f"it cannot be opened ({error})",
+            "Close any program that has it open for writing, or delete it and run again",
+        ) from error
+    connection.execute("USE warehouse")
+    return connection

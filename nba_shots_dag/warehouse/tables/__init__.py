@@ -1,0 +1,1 @@
+"""What each table of the warehouse holds, one module for each branch."""

@@ -1,0 +1,112 @@
+"""The tables that the champion shot model fills."""
+
+from nba_shots_dag.warehouse.schema import VECTOR, Column, Table
+from nba_shots_dag.warehouse.tables.shots import (
+    EVENT_ID,
+    GAME_ID,
+    PLAYER_ID,
+    PLAYER_NAME,
+    SHOT_KEY,
+    TEAM_ID,
+)
+
+_P_MAKE = Column("p_make", "DOUBLE", "The chance that the shot goes in.")
+
+PREDICTIONS = Table(
+    "predictions",
+    "One row per found shot and model, from a model that did not train on that game.",
+    (*SHOT_KEY, "model"),
+    (
+        GAME_ID,
+        EVENT_ID,
+        Column("model", "TEXT", "constant, logistic, boosting, gnn_brier or gnn_log_loss."),
+        Column("fold", "INTEGER", "The fold that left the game out. NULL if it came later."),
+        _P_MAKE,
+    ),
+)
+
+SHOT_QUALITY = Table(
+    "shot_quality",
+    "One row per found shot, from the recommended model, which did not train on that game.",
+    SHOT_KEY,
+    (
+        GAME_ID,
+        EVENT_ID,
+        _P_MAKE,
+        Column("expected_points", "DOUBLE", "p_make times the shot's value, without free throws."),
+    ),
+)
+
+SITUATION_EMBEDDINGS = Table(
+    "situation_embeddings",
+    "One row per found shot. Near vectors are similar plays.",
+    SHOT_KEY,
+    (GAME_ID, EVENT_ID, Column("embedding", VECTOR, "The whole scene; its mirror image's too.")),
+)
+
+SHOOTER_EMBEDDINGS = Table(
+    "shooter_embeddings",
+    "One row per player with a found shot. Near vectors are similar shooters.",
+    ("player_id",),
+    (
+        PLAYER_ID,
+        PLAYER_NAME,
+        Column("shots", "INTEGER", "The shots behind the embedding."),
+        Column("games", "INTEGER", "The games that they come from."),
+        Column("embedding", VECTOR, "The mean over his shots of the shooter's embedding."),
+    ),
+)
+
+TEAM_EMBEDDINGS = Table(
+    "team_embeddings",
+    "One row per team and side.",
+    ("team_id", "side"),
+    (
+        TEAM_ID,
+        Column("side", "TEXT", "attack or defence."),
+        Column("shots", "INTEGER", "The shots taken or conceded."),
+        Column("games", "INTEGER", "The games that they come from."),
+        Column("embedding", VECTOR, "The mean over those shots of the side's embedding."),
+    ),
+)
+
+SHOOTER_SHOT_EMBEDDINGS = Table(
+    "shooter_shot_embeddings",
+    "One row per found shot: what shooter_embeddings averages.",
+    SHOT_KEY,
+    (GAME_ID, EVENT_ID, Column("embedding", VECTOR, "The shooter's embedding on this shot.")),
+)
+
+MODEL_CHECKS = Table(
+    "model_checks",
+    "One row per check of the model behind shot_quality.",
+    ("name",),
+    (
+        Column("name", "TEXT", "The check."),
+        Column("passed", "BOOLEAN", "Whether the model passed it."),
+        Column("detail", "TEXT", "A sentence with the figures."),
+    ),
+)
+
+PROVENANCE = Table(
+    "provenance",
+    "One row, which says where this warehouse came from.",
+    ("fingerprint",),
+    (
+        Column("fingerprint", "TEXT", "Changes whenever a table does."),
+        Column("simulated", "BOOLEAN", "Whether the games and seasons are simulated."),
+        Column("quality_model_id", "TEXT", "The folder under models/ behind the predictions."),
+        Column("embedding_model_id", "TEXT", "The folder under models/ behind the embeddings."),
+    ),
+)
+
+TABLES = (
+    PREDICTIONS,
+    SHOT_QUALITY,
+    SITUATION_EMBEDDINGS,
+    SHOOTER_EMBEDDINGS,
+    TEAM_EMBEDDINGS,
+    SHOOTER_SHOT_EMBEDDINGS,
+    MODEL_CHECKS,
+    PROVENANCE,
+)
