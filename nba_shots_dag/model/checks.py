@@ -41,7 +41,7 @@ class Verdict:
 
 
 def calibration_checks(predictions: pd.DataFrame, *, simulated: bool) -> list[Check]:
-    """Check the recommended model, from held-out rows of `game_id, event_id, model, p_make, made`."""
+    """Check the recommended model on held-out predictions that also hold `made`."""
     model = of_model(predictions)
     return [
         _beats_constant(model, of_model(predictions, "constant")),

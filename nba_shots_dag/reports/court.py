@@ -5,25 +5,31 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import NDArray
 
-BASELINE_X_FT, MID_COURT_X_FT, SIDELINE_Y_FT = -5.25, 41.75, 25.0
+from nba_shots_dag.shots import court
+
+BASELINE_X_FT = -court.BASKET_FROM_BASELINE_FT
+MID_COURT_X_FT = BASELINE_X_FT + court.COURT_LENGTH_FT / 2
+SIDELINE_Y_FT = court.COURT_WIDTH_FT / 2
 _FLOOR, _PAINT, _LINES = "#fbf7f0", "#f3ebdc", "#a39a8a"
 
 
 def court_lines() -> list[NDArray[np.float64]]:
-    """The markings, each as the `[points, 2]` of a line, by the NBA's rule book."""
-    free_throw_x = BASELINE_X_FT + 19
-    corner_angle = np.degrees(np.arcsin(22 / 23.75))
+    """The markings, each as the `[points, 2]` of a line."""
+    free_throw_x = BASELINE_X_FT + court.FREE_THROW_LINE_FROM_BASELINE_FT
+    board_x, board_y = (
+        BASELINE_X_FT + court.BACKBOARD_FROM_BASELINE_FT,
+        court.BACKBOARD_WIDTH_FT / 2,
+    )
+    corner_angle = np.degrees(np.arcsin(court.CORNER_THREE_FT / court.THREE_POINT_RADIUS_FT))
     return [
         _box(MID_COURT_X_FT, SIDELINE_Y_FT),
-        _box(free_throw_x, 8),
-        _arc(free_throw_x, 6, -180, 180),
-        _arc(MID_COURT_X_FT, 6, 90, 270),
-        _arc(0, 0.75, -180, 180),
-        np.array([[-1.25, -3], [-1.25, 3]]),
-        np.vstack([[-1.25, -4], _arc(0, 4, -90, 90), [-1.25, 4]]),
-        np.vstack(
-            [[BASELINE_X_FT, -22], _arc(0, 23.75, -corner_angle, corner_angle), [BASELINE_X_FT, 22]]
-        ),
+        _box(free_throw_x, court.LANE_WIDTH_FT / 2),
+        _arc(free_throw_x, court.FREE_THROW_CIRCLE_RADIUS_FT, -180, 180),
+        _arc(MID_COURT_X_FT, court.FREE_THROW_CIRCLE_RADIUS_FT, 90, 270),
+        _arc(0, court.RIM_RADIUS_FT, -180, 180),
+        np.array([[board_x, -board_y], [board_x, board_y]]),
+        _run_back(_arc(0, court.RESTRICTED_AREA_RADIUS_FT, -90, 90), board_x),
+        _run_back(_arc(0, court.THREE_POINT_RADIUS_FT, -corner_angle, corner_angle), BASELINE_X_FT),
     ]
 
 
@@ -48,3 +54,7 @@ def _box(far_x_ft: float, half_width_ft: float) -> NDArray[np.float64]:
 def _arc(centre_x_ft: float, radius_ft: float, start: float, end: float) -> NDArray[np.float64]:
     angles = np.radians(np.linspace(start, end, 49))
     return np.column_stack([centre_x_ft + radius_ft * np.cos(angles), radius_ft * np.sin(angles)])
+
+
+def _run_back(arc: NDArray[np.float64], x_ft: float) -> NDArray[np.float64]:
+    return np.vstack([[x_ft, arc[0, 1]], arc, [x_ft, arc[-1, 1]]])

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+from nba_shots_dag.model.checks import CHECKS, calibration_checks, judge_challenger
+from nba_shots_dag_tests.model.known_shots import known_shots, predictions_of
+
+SHOTS = known_shots()
+TRUTH = SHOTS["truth"]
+BLURRED = TRUTH + np.random.default_rng(0).normal(0, 0.04, len(SHOTS))
+
+
+def checks_of(p_make, shots=SHOTS, simulated=False):
+    return calibration_checks(predictions_of(shots, shot_quality=p_make), simulated=simulated)
+
+
+def failed(checks):
+    return {check.name for check in checks if not check.passed}
+
+
+def test_the_true_probabilities_pass_every_check():
+    assert {check.name for check in checks_of(TRUTH) if check.passed} == set(CHECKS)
+
+
+@pytest.mark.parametrize(
+    ("p_make", "check"),
+    [
+        (TRUTH + 0.05, "calibrated"),
+        (TRUTH.mean(), "beats_constant"),
+        (TRUTH + 0.1 * (TRUTH.quantile(0.9) < TRUTH), "tails_calibrated"),
+        (TRUTH + 0.1 * (SHOTS["made"] - TRUTH), "no_sign_of_leak"),
+    ],
+)
+def test_each_fault_fails_its_check(p_make, check):
+    assert check in failed(checks_of(p_make))
+
+
+def test_simulated_shots_may_be_easier_to_predict_than_real_ones():
+    assert "no_sign_of_leak" not in failed(checks_of(SHOTS["made"] * 0.5 + 0.25, simulated=True))
+
+
+def test_one_game_cannot_show_that_a_model_beats_the_constant():
+    game = known_shots(games=1)
+    assert "beats_constant" in failed(checks_of(game["truth"], game))
+
+
+@pytest.mark.parametrize(
+    ("challenger", "champion", "takes_over"),
+    [(TRUTH, BLURRED, True), (TRUTH, TRUTH.astype("float32"), True), (BLURRED, TRUTH, False)],
+)
+def test_a_challenger_must_be_no_worse(challenger, champion, takes_over):
+    tables = [predictions_of(SHOTS, shot_quality=p) for p in (challenger, champion)]
+    assert judge_challenger(*tables, checks=[]).takes_over == takes_over
+
+
+def test_a_better_challenger_that_failed_a_check_is_rejected():
+    tables = [predictions_of(SHOTS, shot_quality=TRUTH + shift) for shift in (0.05, 0.2)]
+    verdict = judge_challenger(*tables, checks_of(TRUTH + 0.05))
+    assert not verdict.takes_over
+    assert "ECE" in verdict.reason
+
+
+def test_easy_new_games_do_not_help_a_challenger():
+    old = SHOTS.index < 3000
+    challenger = predictions_of(SHOTS, shot_quality=np.where(old, TRUTH + 0.1, SHOTS["made"]))
+    assert not judge_challenger(challenger, predictions_of(SHOTS[old]), checks=[]).takes_over
