@@ -23,6 +23,10 @@ class SettingsError(NbaShotsError):
     """A setting outside the values that it may take."""
 
 
+class TooFewGamesError(NbaShotsError):
+    """No game can be held out and still leave something to train on."""
+
+
 def require_setting(holds: bool, message: str) -> None:
     """Refuse a setting with `message` unless the condition on it `holds`."""
     if not holds:

@@ -1,0 +1,129 @@
+"""A trained shot model: what each fold learned, and the one network that makes embeddings."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from safetensors.numpy import load_file, save_file
+
+from nba_shots_dag.atomic import replacing
+from nba_shots_dag.errors import NbaShotsError
+from nba_shots_dag.graphs.shot_graphs import ShotGraphs
+from nba_shots_dag.model.baselines import Baselines
+from nba_shots_dag.model.folds import folds_of
+from nba_shots_dag.model.inference import make_probability
+from nba_shots_dag.model.network import ShotNetwork, Weights
+from nba_shots_dag.model.plan import FINAL, NetworkKey, fold_networks
+from nba_shots_dag.model.settings import ModelSettings
+
+# Fixed in advance: a weight fitted to held-out predictions would have seen the games it scores.
+BOOSTING_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class ShotModel:
+    settings: ModelSettings
+    offsets_s: tuple[float, ...]
+    neighbours: int
+    training_games: tuple[str, ...]
+    baselines: Mapping[int, Baselines]  # by the fold that was held out
+    weights: Mapping[NetworkKey, Weights]
+
+    @cached_property
+    def network(self) -> ShotNetwork:
+        """The final network, trained on every game. Embeddings come from it alone."""
+        return self._build(FINAL)
+
+    def held_out_network(self, fold: int) -> ShotNetwork:
+        """A network trained like the final one, but without the games of `fold`."""
+        return self._build(FINAL._replace(fold=fold))
+
+    def predict(self, graphs: ShotGraphs, device: str = "cpu") -> pd.DataFrame:
+        """One row per shot and model: game_id, event_id, model, fold, p_make.
+
+        A training game is scored by the fold that left it out. Any other game gets the mean of
+        all folds, and no `fold`.
+        """
+        if (graphs.offsets_s, graphs.k) != (self.offsets_s, self.neighbours):
+            raise NbaShotsError(
+                f"This model reads frames at {list(self.offsets_s)} s with {self.neighbours} "
+                "neighbours, and the graphs differ. Build them with those settings, or retrain."
+            )
+        is_new = ~graphs.shots["game_id"].isin(self.training_games).to_numpy()
+        own_fold = folds_of(graphs.shots["game_id"])
+        parts = []
+        for fold, baselines in self.baselines.items():
+            rows = np.flatnonzero(is_new | (own_fold == fold))
+            if len(rows):
+                scored = graphs[rows]
+                by_network = {
+                    key: make_probability(self._build(key).to(device), scored)
+                    for key in fold_networks(self.settings, fold)
+                }
+                parts.append(blend(baselines.predict(scored), by_network).set_axis(rows))
+        wide = pd.concat(parts).groupby(level=0).mean() if parts else pd.DataFrame()
+        return prediction_rows(graphs.shots, wide, pd.Series(own_fold, dtype="Int64").mask(is_new))
+
+    def save(self, folder: Path) -> None:
+        """Write `networks.safetensors` and `model.json`. Nothing is pickled."""
+        flat = {
+            f"{json.dumps(key)}/{name}": array
+            for key, weights in self.weights.items()
+            for name, array in weights.items()
+        }
+        with replacing(folder / "networks.safetensors") as scratch:
+            save_file(flat, scratch)
+        described = {
+            "settings": asdict(self.settings),
+            "offsets_s": self.offsets_s,
+            "neighbours": self.neighbours,
+            "training_games": self.training_games,
+            "baselines": {fold: asdict(fitted) for fold, fitted in self.baselines.items()},
+        }
+        with replacing(folder / "model.json") as scratch:
+            scratch.write_text(json.dumps(described), encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        described = json.loads((folder / "model.json").read_bytes())
+        weights: dict[NetworkKey, Weights] = {}
+        for path, array in load_file(folder / "networks.safetensors").items():
+            key, name = path.split("/")
+            weights.setdefault(NetworkKey(*json.loads(key)), {})[name] = array
+        settings = described["settings"]
+        return cls(
+            ModelSettings(**settings | {"losses": tuple(settings["losses"])}),
+            tuple(described["offsets_s"]),
+            described["neighbours"],
+            tuple(described["training_games"]),
+            {int(fold): Baselines(**fitted) for fold, fitted in described["baselines"].items()},
+            weights,
+        )
+
+    def _build(self, key: NetworkKey) -> ShotNetwork:
+        return ShotNetwork(self.settings, self.offsets_s).with_weights(self.weights[key])
+
+
+def blend(
+    by_baseline: Mapping[str, np.ndarray], by_network: Mapping[NetworkKey, np.ndarray]
+) -> pd.DataFrame:
+    """One fold's probabilities, a column per model: members averaged, then `shot_quality`."""
+    members: dict[str, list[np.ndarray]] = {}
+    for key, p_make in by_network.items():
+        members.setdefault(key.model, []).append(p_make)
+    by_model = {name: np.mean(each, axis=0) for name, each in members.items()}
+    networks = np.mean(list(by_network.values()), axis=0)
+    stacked = BOOSTING_SHARE * by_baseline["boosting"] + (1 - BOOSTING_SHARE) * networks
+    return pd.DataFrame({**by_baseline, **by_model, "shot_quality": stacked})
+
+
+def prediction_rows(shots: pd.DataFrame, wide: pd.DataFrame, fold: pd.Series) -> pd.DataFrame:
+    """Turn a column per model, indexed like `shots`, into a row per shot and model."""
+    keyed = shots[["game_id", "event_id"]].assign(fold=fold).join(wide)
+    long = keyed.melt(["game_id", "event_id", "fold"], var_name="model", value_name="p_make")
+    return long[["game_id", "event_id", "model", "fold", "p_make"]]
