@@ -9,7 +9,7 @@ SHORT_SEASONS = ("2019-20", "2020-21")
 SAMPLERS = ("gibbs", "nuts")
 MAX_QUANTILES = 25
 MAX_FOLDS = 20
-MAX_TARGET_ESS = 100_000
+MAX_TARGET_ESS = 20_000
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,163 @@
+"""A season's player tables, from `seasons/<2015-16>/` in a data folder."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from nba_shots_dag.errors import InputError
+from nba_shots_dag.sources.columns import as_ids, as_numbers, as_whole_numbers, refuse_cells
+from nba_shots_dag.sources.season_checks import check_season
+from nba_shots_dag.sources.season_columns import FIGURES, GAMES, TABLE_COLUMNS, Figure
+from nba_shots_dag.sources.tables import read_table, table_files
+
+SEASON_NAME = re.compile(r"[0-9]{4}-[0-9]{2}")
+MAX_PLAYERS = 5_000  # A season has about 550.
+POSITION_LETTERS = {
+    **dict.fromkeys(["G", "PG", "SG", "GUARD"], "G"),
+    **dict.fromkeys(["F", "SF", "PF", "FORWARD"], "F"),
+    **dict.fromkeys(["C", "CENTER", "CENTRE"], "C"),
+}
+
+
+@dataclass(frozen=True)
+class SeasonTables:
+    """The tables of one season by name, each indexed by player id."""
+
+    season: str
+    tables: dict[str, pd.DataFrame]
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        return self.tables[name]
+
+    @property
+    def player_names(self) -> pd.Series:
+        """Everyone who played, by id: the base table's players and any that only others list."""
+        names = pd.concat([self[table].PLAYER_NAME for table in FIGURES])
+        known = names.groupby(level=0).first()
+        return known.fillna("Player " + known.index.to_series().astype(str))
+
+
+def season_folder(data_folder: Path, season: str) -> Path:
+    """Where a data folder keeps a season's tables."""
+    return data_folder / "seasons" / season
+
+
+def list_seasons(data_folder: Path) -> list[str]:
+    """The seasons, oldest first, for which a data folder has any table."""
+    return sorted(
+        folder.name
+        for folder in data_folder.glob("seasons/*")
+        if SEASON_NAME.fullmatch(folder.name) and table_files(folder)
+    )
+
+
+def misplaced_tables(data_folder: Path) -> list[InputError]:
+    """A complaint for each folder of player tables that `list_seasons` has to pass over."""
+    return [
+        InputError(
+            folder,
+            "its player tables are not in a folder that is named after a season",
+            "Move them to a folder like seasons/2015-16",
+        )
+        for folder in [data_folder / "seasons", *sorted(data_folder.glob("seasons/[!._]*"))]
+        if not SEASON_NAME.fullmatch(folder.name) and season_files(folder)
+    ]
+
+
+def season_files(folder: Path) -> list[Path]:
+    """The files in a season's folder that are read."""
+    return [path for path in table_files(folder) if path.stem.lower() in TABLE_COLUMNS]
+
+
+def read_season(data_folder: Path, season: str) -> SeasonTables:
+    """Read and check all sixteen tables, or raise an `InputError` that names the one at fault."""
+    paths = _find_tables(season_folder(data_folder, season))
+    tables = {name: _read_players(name, path) for name, path in paths.items()}
+    check_season(tables, paths)
+    return SeasonTables(season, tables)
+
+
+def _find_tables(folder: Path) -> dict[str, Path]:
+    paths: dict[str, Path] = {}
+    for path in season_files(folder):
+        other = paths.setdefault(path.stem.lower(), path)
+        if other != path:
+            raise InputError(path, f"{other.name} holds the same table", "Keep one of the two")
+    if missing := [name for name in TABLE_COLUMNS if name not in paths]:
+        raise InputError(
+            folder,
+            f"it has no table {', '.join(missing)}",
+            f"Add each as a .csv or .json file, or run `nba-shots fetch --season {folder.name}`",
+        )
+    return {name: paths[name] for name in TABLE_COLUMNS}
+
+
+def _read_players(name: str, path: Path) -> pd.DataFrame:
+    cells = read_table(path, TABLE_COLUMNS[name])
+    if name == "player_index":
+        ids, players = as_ids(path, cells.PERSON_ID), _positions(path, cells.POSITION).to_frame()
+    elif len(cells) > MAX_PLAYERS:
+        cause = f"it has {len(cells):,} rows, and the limit is {MAX_PLAYERS:,}"
+        raise InputError(path, cause, "Give one row a player, with his totals for one season")
+    else:
+        ids, players = as_ids(path, cells.PLAYER_ID), _figures(name, path, cells)
+    if players.empty:
+        raise InputError(path, "it lists no player", "Download the table again")
+    players = players.assign(player_id=ids).drop_duplicates()
+    _refuse_repeated_players(path, players)
+    return players.set_index("player_id").sort_index()
+
+
+def _figures(name: str, path: Path, cells: pd.DataFrame) -> pd.DataFrame:
+    # These decide who qualifies and his rating, so they are never imputed.
+    is_essential = name.startswith("shots_defender")
+    players = pd.DataFrame(
+        {
+            column: _bounded(path, cells[column], figure, optional=not is_essential)
+            for column, figure in FIGURES[name].items()
+        }
+    )
+    players["PLAYER_NAME"] = cells.get("PLAYER_NAME", pd.Series(dtype="string"))
+    players["GP"] = _bounded(path, cells.GP, GAMES, optional=True)
+    if is_essential:
+        refuse_cells(path, cells.FG3M, players.FG3M > players.FG3A, "no more than FG3A")
+    if name == "base":
+        teams = cells.TEAM_ABBREVIATION
+        refuse_cells(path, teams, teams.isna(), "the team's abbreviation")
+        players["GP"] = as_whole_numbers(path, cells.GP, 0, int(GAMES.highest))
+        players["TEAM_ID"] = as_ids(path, cells.TEAM_ID)
+        players["TEAM_ABBREVIATION"] = teams.str.upper()
+    return players
+
+
+def _bounded(path: Path, column: pd.Series, figure: Figure, *, optional: bool) -> pd.Series:
+    numbers = as_numbers(path, column, optional=optional)
+    outside = (numbers < figure.lowest) | (numbers > figure.highest)
+    refuse_cells(path, column, outside, f"a number from {figure.lowest:,} to {figure.highest:,}")
+    return numbers
+
+
+def _positions(path: Path, column: pd.Series) -> pd.Series:
+    """Listed positions as "G", "F-C" and the like, from the NBA's letters or words."""
+    words = column.dropna().str.upper().str.split(r"[\s/,–-]+", regex=True)
+    unknown = words.map(lambda parts: not set(parts) <= set(POSITION_LETTERS)).astype(bool)
+    refuse_cells(path, column.dropna(), unknown, "G, F, C or a pair such as G-F")
+    letters = words.map(lambda parts: "-".join(dict.fromkeys(map(POSITION_LETTERS.get, parts))))
+    return letters.astype("string").reindex(column.index)
+
+
+def _refuse_repeated_players(path: Path, players: pd.DataFrame) -> None:
+    repeated = players[players.player_id.duplicated(keep=False)]
+    if repeated.empty:
+        return
+    rows = repeated[repeated.player_id == repeated.player_id.iloc[0]]
+    names = rows.get("PLAYER_NAME", pd.Series()).dropna()
+    who = " ".join([str(rows.player_id.iloc[0]), *(f"({name})" for name in names[:1])])
+    raise InputError(
+        path,
+        f"player {who} is duplicated, with different figures on {rows.index.name}s "
+        f"{rows.index[0]} and {rows.index[1]}",
+        "Keep one row a player, with his totals over all his teams",
+    )
