@@ -87,11 +87,11 @@ def _csv_table(path: Path, text: str, required: Sequence[str]) -> pd.DataFrame:
         lines = islice(io.StringIO(text), title_lines, None)
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         header = next(reader)
-        rows = {title_lines + reader.line_num: row for row in reader if "".join(row).strip()}
+        numbered = [(title_lines + reader.line_num, row) for row in reader]
     except csv.Error as error:
         raise InputError(path, f"it is not valid CSV ({error})", EXPORT_AGAIN) from error
     # Exports that were pasted together repeat their header.
-    rows = {line: row for line, row in rows.items() if row != header}
+    rows = {line: row for line, row in numbered if row != header and "".join(row).strip()}
     while header and not header[-1].strip():
         header.pop()
     if _count_named(header, required) < len(required):
