@@ -1,0 +1,56 @@
+"""Every test of a trained model's embeddings and attention, run on games that it held out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from nba_shots_dag.graphs.shot_graphs import ShotGraphs
+from nba_shots_dag.model.embeddings import embed
+from nba_shots_dag.model.explanations import feature_importance, feature_masks
+from nba_shots_dag.model.folds import folds_of
+from nba_shots_dag.model.shot_model import ShotModel
+from nba_shots_dag.model.trust import HeldOutSpace
+from nba_shots_dag.model.trust_attention import attention_test
+from nba_shots_dag.model.trust_players import player_identification
+from nba_shots_dag.model.trust_plays import neighbour_agreement
+
+PERTURBED_PER_FOLD = 200
+EXPLAINED_PER_FOLD = 12
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All but `features` are tables of `trust.contest`, empty if the data is too little."""
+
+    action_type: pd.DataFrame
+    assisted: pd.DataFrame
+    players: pd.DataFrame
+    attention: pd.DataFrame
+    features: pd.DataFrame  # as `explanations.feature_importance` gives it
+    explained_shots: int
+
+
+def gather_evidence(model: ShotModel, graphs: ShotGraphs, shots: pd.DataFrame) -> Evidence:
+    """Run the tests with each fold's network. `shots` holds the labels that no model saw."""
+    # A game that came after training is unseen by every network, so its own fold's serves too.
+    shot_folds = folds_of(graphs.shots["game_id"])
+    rng = np.random.default_rng(0)
+    situations, shooters, samples = [], [], []
+    for fold in sorted(set(model.baselines) & set(shot_folds.tolist())):
+        network, unseen = model.held_out_network(fold), shot_folds == fold
+        embeddings = embed(network, graphs)
+        situations.append(HeldOutSpace(embeddings.situation, unseen))
+        shooters.append(HeldOutSpace(embeddings.shooter, unseen))
+        sample = rng.permutation(np.flatnonzero(unseen))[:PERTURBED_PER_FOLD]
+        samples.append((network, graphs[sample]))
+    masks = np.concatenate(
+        [feature_masks(network, sample[:EXPLAINED_PER_FOLD]) for network, sample in samples]
+    )
+    return Evidence(
+        **neighbour_agreement(situations, graphs, shots),
+        players=player_identification(shooters, graphs),
+        attention=attention_test(samples),
+        features=feature_importance(masks),
+        explained_shots=len(masks),
+    )

@@ -1,0 +1,151 @@
+"""Why a shot got its prediction: the paper's Figures 4 and 6, and the what-if curves."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import PercentFormatter
+
+from nba_shots_dag.graphs.shot_graphs import ShotGraphs
+from nba_shots_dag.reports.court import MID_COURT_X_FT, draw_half_court
+from nba_shots_dag.reports.style import BLUE, GREEN, INK, ORANGE, RED, new_figure, styled
+
+if TYPE_CHECKING:
+    from nba_shots_dag.model.embeddings import Attention
+
+FEATURE_NAMES = {
+    "x_ft": "Position\nalong",
+    "y_ft": "Position\nacross",
+    "z_ft": "Height",
+    "vx_ft_s": "Speed\nalong",
+    "vy_ft_s": "Speed\nacross",
+    "vz_ft_s": "Speed\nupwards",
+    "is_shooter": "Is the\nshooter",
+    "is_team_mate": "Is a\nteam-mate",
+    "is_defender": "Is a\ndefender",
+    "is_ball": "Is the\nball",
+    "is_guard": "Guard",
+    "is_forward": "Forward",
+    "is_center": "Center",
+    "shot_clock_s": "Shot\nclock",
+}
+_ROLES = {"Shooter": "#c2188f", "Team-mate": RED, "Defender": BLUE, "Ball": ORANGE}
+_NODE_COLOURS = np.repeat(list(_ROLES.values()), [1, 4, 5, 1]).tolist()
+
+
+@styled
+def attention_figure(
+    shots: ShotGraphs, weights: "Attention", titles: Sequence[str], names: Mapping[int, str]
+) -> Figure:
+    """Figure 6, for one shot or several side by side. `names` labels players by their id."""
+    figure = new_figure(5.5, 4.8 * len(shots))
+    axes = figure.subplots(1, len(shots), squeeze=False)[0]
+    for row, (ax, title) in enumerate(zip(axes, titles, strict=True)):
+        xy_ft = shots.nodes[row, ..., :2]
+        draw_half_court(ax, depth_ft=max(MID_COURT_X_FT, xy_ft[-1, 0, 0] + 2))
+        _draw_edges(ax, xy_ft, shots.neighbours[row], weights.spatial[row], weights.temporal[row])
+        labels = [names.get(player, "") for player in shots.player_ids[row].tolist()]
+        _draw_nodes(ax, xy_ft, weights.nodes[row], labels)
+        ax.set_title(title)
+    keys = [Line2D([], [], ls="", marker="o", color=c, label=role) for role, c in _ROLES.items()]
+    keys += [
+        Line2D([], [], color=INK, label="Spatial edge"),
+        Line2D([], [], color=GREEN, label="Path"),
+    ]
+    figure.legend(handles=keys, loc="outside lower center", ncols=3 * min(len(shots), 2))
+    return figure
+
+
+def _draw_edges(
+    ax: Axes, xy_ft: np.ndarray, neighbours: np.ndarray, spatial: np.ndarray, temporal: np.ndarray
+) -> None:
+    senders = xy_ft[np.arange(len(xy_ft))[:, None, None], neighbours]
+    receivers = np.broadcast_to(xy_ft[:, :, None], senders.shape)
+    # Squaring fades the many weak spatial edges, which would otherwise black out the court.
+    _draw_lines(ax, senders, receivers, (spatial / spatial.max()) ** 2, INK, faintest=0)
+    both_ways = temporal[1:, :, 0] + temporal[:-1, :, 1]
+    _draw_lines(ax, xy_ft[:-1], xy_ft[1:], both_ways / both_ways.max(), GREEN, faintest=0.3)
+
+
+def _draw_lines(
+    ax: Axes, starts: np.ndarray, ends: np.ndarray, weight: np.ndarray, colour: str, faintest: float
+) -> None:
+    weight = weight.ravel()
+    lines = LineCollection(
+        list(np.stack([starts, ends], axis=-2).reshape(-1, 2, 2)),
+        linewidths=0.5 + 3 * weight,
+        colors=to_rgba_array([colour] * len(weight), faintest + (0.9 - faintest) * weight),
+        capstyle="round",
+    )
+    ax.add_collection(lines, autolim=False)
+
+
+def _draw_nodes(ax: Axes, xy_ft: np.ndarray, weights: np.ndarray, labels: Sequence[str]) -> None:
+    """Earlier frames as dots; at the release, each entity with its attention over all frames."""
+    for frame, weight in zip(xy_ft[:-1], weights[:-1] / weights.max(), strict=True):
+        ax.scatter(
+            *frame.T, 4 + 40 * weight, _NODE_COLOURS, alpha=0.25 + 0.6 * weight, lw=0, zorder=3
+        )
+    share = weights.sum(axis=0)
+    area = 45 + 260 * share / share.max()
+    # The largest go underneath, so that the ball never hides the shooter, nor he the ball.
+    for entity in np.argsort(-area):
+        colour = _NODE_COLOURS[entity]
+        ax.scatter(*xy_ft[-1, entity], area[entity], colour, edgecolors="white", zorder=4)
+    for point, label, size in zip(xy_ft[-1], labels, area, strict=False):
+        ax.annotate(
+            label,
+            point,
+            (0, np.sqrt(size) / 2 + 2),
+            textcoords="offset points",
+            ha="center",
+            size=7.5,
+            zorder=5,
+            in_layout=False,
+            path_effects=[withStroke(linewidth=2.2, foreground="white")],
+        )
+
+
+@styled
+def feature_figure(importance: pd.DataFrame) -> Figure:
+    """Figure 4, from `model.explanations.feature_importance`."""
+    figure = new_figure(2.9)
+    ax, place = figure.subplots(), np.arange(len(importance))
+    ax.bar(place - 0.2, importance["shooter"], 0.4, color=BLUE, label="The shooter's node")
+    ax.bar(place + 0.2, importance["all_nodes"], 0.4, color=ORANGE, label="All nodes")
+    ax.set_xticks(place, [FEATURE_NAMES.get(name, name) for name in importance["feature"]], size=8)
+    ax.set(ylabel="Share of the feature mask", xlim=(-0.6, len(place) - 0.4))
+    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.grid(axis="y")
+    figure.legend(loc="outside upper right", ncols=2)
+    return figure
+
+
+@styled
+def what_if_figure(curves: pd.DataFrame, names: Mapping[int, str]) -> Figure:
+    """The rows of `model.what_if.defender_what_if`, a line per defender."""
+    figure = new_figure(3.3)
+    ax = figure.subplots()
+    ax.axhline(curves["p_make"].iloc[0], color=INK, linewidth=0.7, linestyle=":")
+    for rank, curve in curves.groupby("defender"):
+        label = names.get(curve["player_id"].iloc[0], f"Defender {rank}")
+        ax.plot(curve["distance_ft"], curve["p_make"], "o-", markevery=[0], label=label)
+    ax.set(
+        title="Chance of a make with one defender further off: an association, not a cause",
+        xlabel="His distance from the shooter (ft); the dot is where he stood",
+    )
+    # Without a floor on the range, a change of no consequence would fill the picture.
+    lowest, highest = curves["p_make"].min(), curves["p_make"].max()
+    ax.set_ylim(lowest - 0.02, highest + 0.02)
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.grid(axis="y")
+    # Handed over outright, because a legend left to itself drops names that start with "_".
+    figure.legend(ax.lines[1:], [line.get_label() for line in ax.lines[1:]], loc="outside right")
+    return figure
