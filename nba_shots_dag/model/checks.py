@@ -73,10 +73,10 @@ def judge_challenger(
     )
 
 
-def tails(model: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """The tenth of shots that a model rates worst, and the tenth that it rates best."""
+def tails(model: pd.DataFrame, share: float = TAIL_SHARE) -> dict[str, pd.DataFrame]:
+    """The `share` of shots that a model rates worst, and as many that it rates best."""
     ordered = model.sort_values("p_make", kind="stable")
-    count = max(round(len(model) * TAIL_SHARE), 1)
+    count = max(round(len(model) * share), 1)
     return {"worst": ordered.head(count), "best": ordered.tail(count)}
 
 

@@ -1,0 +1,74 @@
+"""The attempts whose release was not found, and whether leaving them out skews the results."""
+
+import numpy as np
+import pandas as pd
+
+from nba_shots_dag.model.comparison import SHOT_KEY, of_model, paired_gains
+from nba_shots_dag.model.resampling import resampled_mean
+
+
+def losses_by_reason(attempts: pd.DataFrame) -> pd.DataFrame:
+    """The `attempts` with each `status`, their `share` of all, and the share of them `made`."""
+    table = attempts.groupby("status")["made"].agg(attempts="size", made="mean")
+    table["share"] = table["attempts"] / len(attempts)
+    return table.sort_values("attempts", ascending=False).reset_index()
+
+
+def losses_by_kind(attempts: pd.DataFrame) -> pd.DataFrame:
+    """The share `found` of each `kind` of attempt: of all, and of those that tracking covers."""
+    kinds = {
+        "All attempts": attempts,
+        "Made": attempts[attempts["made"]],
+        "Missed": attempts[~attempts["made"]],
+        "Blocked": attempts[attempts["blocked"].astype("boolean").fillna(False)],
+        **dict(iter(attempts.groupby(_kinds(attempts)))),
+    }
+    return pd.DataFrame(
+        (
+            (kind, len(rows), _found(rows).mean(), _found(rows[rows["covered"]]).mean())
+            for kind, rows in kinds.items()
+            if len(rows)
+        ),
+        columns=["kind", "attempts", "found", "found_of_covered"],
+    )
+
+
+def skews(attempts: pd.DataFrame) -> pd.DataFrame:
+    """Figures per 100 attempts, for `logged` and `found` ones, and the `skew` with its interval."""
+    measures = {
+        "Makes": attempts["made"],
+        "Points": attempts["made"] * attempts["points"],
+        "Threes attempted": attempts["points"] == 3,
+    }
+    found, rows = _found(attempts), []
+    for measure, values in measures.items():
+        values = 100 * values.astype(float)
+        # Found less logged is the lost share times found less lost. Written per attempt like this,
+        # the interval counts the luck of the lost attempts, and not that of those in both figures.
+        skew = (found / found.mean() - 1) * (values - values[found].mean())
+        estimate = resampled_mean(skew, attempts["game_id"])
+        rows.append((measure, values.mean(), values[found].mean(), *estimate))
+    return pd.DataFrame(rows, columns=["measure", "logged", "found", "skew", "lower", "upper"])
+
+
+def reweighted_gain(attempts: pd.DataFrame, predictions: pd.DataFrame, rival: str) -> float:
+    """The Brier lead over `rival` if found shots stood in for lost ones of their kind and outcome."""
+    share_found = _found(attempts).groupby([_kinds(attempts), attempts["made"]]).transform("mean")
+    gains = paired_gains(of_model(predictions), of_model(predictions, rival)).merge(
+        attempts[SHOT_KEY].assign(share_found=share_found), on=SHOT_KEY
+    )
+    return float(np.average(gains["gain"], weights=1 / gains["share_found"]))
+
+
+def _found(attempts: pd.DataFrame) -> pd.Series:
+    return attempts["status"] == "ok"
+
+
+def _kinds(attempts: pd.DataFrame) -> pd.Series:
+    action = attempts["action_type"].astype("string").fillna("").str.casefold()
+    patterns = {"Tips and putbacks": "tip|putback", "Dunks": "dunk", "Lay-ups": "layup"}
+    kinds = {"Threes": attempts["points"] == 3} | {
+        kind: action.str.contains(pattern) for kind, pattern in patterns.items()
+    }
+    chosen = [rows.to_numpy(bool) for rows in kinds.values()]
+    return pd.Series(np.select(chosen, list(kinds), "Other twos"), attempts.index)

@@ -1,0 +1,83 @@
+"""Figures of how well the shot models predict."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from nba_shots_dag.model.calibration import ece, perfect_ece_range, reliability
+from nba_shots_dag.model.comparison import of_model
+from nba_shots_dag.reports.style import BLUE, GREY, INK, ORANGE, PALE, new_figure, styled
+
+MODEL_NAMES = {
+    "constant": "Constant",
+    "logistic": "Logistic regression",
+    "boosting": "Gradient boosting",
+    "gnn_log_loss": "GNN, log loss",
+    "gnn_brier": "GNN, Brier loss",
+    "shot_quality": "Shot quality",
+}
+BREAKDOWN_TITLES = {
+    "shot_distance_ft": "Distance to the basket (ft)",
+    "closest_defender_ft": "Closest defender (ft)",
+    "shot_clock": "Shot clock (s)",
+    "tails": "The model's worst and best shots",
+}
+# With fewer shots a bin's share is too rough to read anything from.
+FEWEST_IN_BIN = 10
+
+
+def model_figures(predictions: pd.DataFrame) -> dict[str, Figure]:
+    """The figures that are kept with a training run, from predictions that hold `made`."""
+    return {"reliability": reliability_figure(predictions)}
+
+
+@styled
+def reliability_figure(predictions: pd.DataFrame) -> Figure:
+    """A reliability diagram for each model but the constant."""
+    present = set(predictions["model"]) - {"constant"}
+    models = [model for model in reversed(MODEL_NAMES) if model in present]
+    rows = -(-len(models) // 3)
+    figure = new_figure(3.1 * rows)
+    for place, model in enumerate(models, start=1):
+        ax = figure.add_subplot(rows, 3, place)
+        _draw_reliability(ax, of_model(predictions, model))
+        ax.set_title(MODEL_NAMES[model])
+    return figure
+
+
+def _draw_reliability(ax: Axes, shots: pd.DataFrame) -> None:
+    bins = reliability(shots["made"], shots["p_make"]).query(f"shots >= {FEWEST_IN_BIN}")
+    p = bins["p_make"]
+    by_chance = 1.96 * np.sqrt(p * (1 - p) / bins["shots"])
+    ax.bar(p, 0.16 * bins["shots"] / bins["shots"].max(), width=0.028, color=GREY, alpha=0.5)
+    ax.fill_between(p, p - by_chance, p + by_chance, color=PALE, linewidth=0)
+    ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.8)
+    ax.plot(p, bins["made"], "o", color=BLUE, markersize=3.5)
+    error, (lower, upper) = ece(shots["made"], shots["p_make"]), perfect_ece_range(shots["p_make"])
+    ax.text(0.04, 0.97, f"ECE {error:.3f}\nperfect: {lower:.3f} to {upper:.3f}", va="top")
+    ax.set(xlim=(0, 1), ylim=(0, 1), xlabel="Predicted", ylabel="Made")
+    for axis in ax.xaxis, ax.yaxis:
+        axis.set_ticks([0, 0.25, 0.5, 0.75, 1])
+        axis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+@styled
+def breakdown_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
+    """Predicted beside made in each band of `model.breakdowns`."""
+    figure = new_figure(5.4)
+    for ax, (name, table) in zip(figure.subplots(2, 2).flat, tables.items(), strict=True):
+        place = np.arange(len(table))
+        ax.vlines(place, table["lower"], table["upper"], color=INK, linewidth=1.2)
+        ax.plot(place, table["p_make"], "_", color=ORANGE, ms=26, mew=2.5, label="Predicted")
+        ax.plot(place, table["made"], "o", color=INK, label="Made")
+        ax.set_xticks(place, [f"{row.band}\n{row.shots:,} shots" for row in table.itertuples()])
+        ax.tick_params(axis="x", labelsize=8)
+        ax.set(title=BREAKDOWN_TITLES[name], xlim=(-0.5, max(len(table), 1) - 0.5))
+        ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        ax.grid(axis="y")
+    figure.axes[0].legend(ncols=2, loc="upper right", markerscale=0.8)
+    return figure
