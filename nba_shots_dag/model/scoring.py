@@ -7,10 +7,13 @@ the shooting fouls stand beside them.
 import pandas as pd
 
 from nba_shots_dag.model.comparison import SHOT_KEY, of_model
-from nba_shots_dag.model.shrinkage import shrunk_means
+from nba_shots_dag.model.shrinkage import opposed_means, shrunk_means
 
-# For each side, the column that names the team in the shots and in the shooting fouls.
-_SIDES = {"attack": ("team_id", "drawn_by_team_id"), "defence": ("opponent_id", "fouler_team_id")}
+# For each side, the columns that name the team and its opponent in shots, and the team in fouls.
+_SIDES = {
+    "attack": ("team_id", "opponent_id", "drawn_by_team_id"),
+    "defence": ("opponent_id", "team_id", "fouler_team_id"),
+}
 
 
 def player_scoring(
@@ -31,11 +34,14 @@ def player_scoring(
 def team_scoring(
     shots: pd.DataFrame, predictions: pd.DataFrame, shooting_fouls: pd.DataFrame
 ) -> pd.DataFrame:
-    """One row per team and side: what its `attack` scores, and what its `defence` concedes."""
+    """One row per team and side: what its `attack` scores, and what its `defence` concedes.
+
+    Selection and making allow for the opponents faced.
+    """
     attempts = _attempts(shots, predictions)
     sides = {
-        side: _split(attempts, team).join(_fouls(attempts, team, shooting_fouls, team_in_foul))
-        for side, (team, team_in_foul) in _SIDES.items()
+        side: _split(attempts, team, other).join(_fouls(attempts, team, shooting_fouls, in_foul))
+        for side, (team, other, in_foul) in _SIDES.items()
     }
     return pd.concat(sides).reset_index(names=["side", "team_id"]).astype({"team_id": int})
 
@@ -46,7 +52,7 @@ def _attempts(shots: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
     return shots[shots["game_id"].isin(quality["game_id"])].merge(quality, on=SHOT_KEY, how="left")
 
 
-def _split(attempts: pd.DataFrame, who: str) -> pd.DataFrame:
+def _split(attempts: pd.DataFrame, who: str, opponent: str | None = None) -> pd.DataFrame:
     shots = attempts.dropna(subset="p_make")
     p, worth = shots["p_make"].astype(float), shots["points"].astype(float)
     scored, expected = worth * shots["made"].astype(float), worth * p
@@ -61,10 +67,15 @@ def _split(attempts: pd.DataFrame, who: str) -> pd.DataFrame:
     )
     table.insert(1, "attempts", attempts.groupby(who).size())
     parts = {
-        "selection": shrunk_means(expected, groups, games),
-        "making": shrunk_means(scored - expected, groups, games, worth**2 * p * (1 - p)),
+        "selection": (expected, None),
+        "making": (scored - expected, worth**2 * p * (1 - p)),
     }
-    for name, part in parts.items():
+    for name, (values, variances) in parts.items():
+        part = (
+            opposed_means(values, groups, shots[opponent], games, variances)
+            if opponent
+            else shrunk_means(values, groups, games, variances)
+        )
         table[[name, f"{name}_lower", f"{name}_upper"]] = 100 * part
     return table
 

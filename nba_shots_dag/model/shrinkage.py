@@ -6,6 +6,7 @@ from scipy.special import softmax
 
 _Z_95 = 1.96
 _SPREADS_TRIED = 200
+_ROUNDS = 3
 
 
 def shrunk_means(
@@ -39,6 +40,25 @@ def shrunk_means(
     mean = belief @ means
     margin = _Z_95 * np.sqrt(belief @ (kept * noise + (means - mean) ** 2))
     return pd.DataFrame({"mean": mean, "lower": mean - margin, "upper": mean + margin}, seen.index)
+
+
+def opposed_means(
+    values: pd.Series,
+    groups: pd.Series,
+    opponents: pd.Series,
+    games: pd.Series,
+    variances: pd.Series | None = None,
+) -> pd.DataFrame:
+    """`shrunk_means` with the opponents' own effects taken out, each fitted in turn.
+
+    The intervals keep the width that they had before. The opponents' fit soaks up some of the
+    noise, so those of the last round would be too narrow.
+    """
+    plain = own = shrunk_means(values, groups, games, variances)
+    for _ in range(_ROUNDS):
+        theirs = shrunk_means(values - groups.map(own["mean"]), opponents, games, variances)
+        own = shrunk_means(values - opponents.map(theirs["mean"]), groups, games, variances)
+    return plain.add(own["mean"] - plain["mean"], axis=0)
 
 
 def _noise_of_means(shots: pd.DataFrame) -> pd.Series:

@@ -56,6 +56,16 @@ def test_a_defence_answers_for_its_opponents_shots():
     assert stingiest["shots"] == (shots["opponent_id"] == 3).sum()
 
 
+def test_a_defence_is_not_blamed_for_meeting_the_best_attack():
+    shots = known_shots(games=120)
+    shots.loc[shots["team_id"] <= 3, "truth"] += 0.15
+    shots = shots[(shots["opponent_id"] != 9) | (shots["team_id"] <= 3)]
+    teams = team_scoring(shots, predictions_of(shots), NO_FOULS).set_index(["side", "team_id"])
+    defences = teams.loc["defence"]
+    assert defences["expected_points_per_shot"].idxmax() == 9
+    assert abs(defences.loc[9, "selection"]) < 2
+
+
 def test_fouls_are_rated_over_all_attempts_of_the_games_with_play_by_play():
     shots = known_shots(games=2, teams=2)
     game = shots["game_id"].iloc[0]

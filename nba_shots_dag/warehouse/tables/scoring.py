@@ -23,7 +23,7 @@ _SPLIT = (
     Column(
         "expected_points_per_shot",
         "DOUBLE",
-        "What an average shooter would score per shot, without free throws; not shrunk.",
+        "Points per shot that the shot model expects, without free throws; not shrunk.",
     ),
     *_shrunk("selection", "Shot selection: expected points"),
     *_shrunk("making", "Shot making: points scored above expected points"),
@@ -54,7 +54,8 @@ PLAYER_SCORING = Table(
 
 TEAM_SCORING = Table(
     "team_scoring",
-    "One row per team and side: the looks that it takes or concedes, and what came of them.",
+    "One row per team and side: the looks that it takes or concedes, and what came of them. "
+    "Selection and making allow for the opponents faced.",
     ("team_id", "side"),
     (
         TEAM_ID,
