@@ -10,9 +10,9 @@ from nba_shots_dag.model.comparison import brier_gain, of_model
 
 CHECKS = {
     "beats_constant": "It beats the league's average make rate, with a 95% interval above zero.",
-    "calibrated": "Its ECE is no more than chance gives a perfect model, or is under one point.",
+    "calibrated": "Its ECE is no more than chance gives a perfect model, or is under 0.01.",
     "tails_calibrated": "Its worst and best tenth of shots go in as often as it says.",
-    "no_sign_of_leak": "Its Brier score is not too good to come from before the release.",
+    "no_sign_of_leak": "Its Brier score is not suspiciously good.",
 }
 TAIL_SHARE = 0.1
 # On a whole season chance explains almost nothing, and a gap of no use to anyone would fail.
@@ -98,8 +98,8 @@ def _calibrated(model: pd.DataFrame) -> Check:
     return Check(
         "calibrated",
         error <= max(by_chance, NEGLIGIBLE_ECE),
-        f"Its percentages are off by {100 * error:.1f} points on average (ECE), where chance would "
-        f"put a perfect model off by up to {100 * by_chance:.1f}.",
+        f"It is off by {100 * error:.1f} percentage points on average (ECE), where "
+        f"chance would put a perfect model off by up to {100 * by_chance:.1f}.",
     )
 
 

@@ -33,7 +33,7 @@ class Evidence:
 
 def gather_evidence(model: ShotModel, graphs: ShotGraphs, shots: pd.DataFrame) -> Evidence:
     """Run the tests with each fold's network. `shots` holds the labels that no model saw."""
-    # A game that came after training is unseen by every network, so its own fold's serves too.
+    # A game that came after training is unseen by every network, so that of its own fold will do.
     shot_folds = folds_of(graphs.shots["game_id"])
     rng = np.random.default_rng(0)
     situations, shooters, samples = [], [], []

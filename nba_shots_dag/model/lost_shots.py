@@ -52,7 +52,7 @@ def skews(attempts: pd.DataFrame) -> pd.DataFrame:
 
 
 def reweighted_gain(attempts: pd.DataFrame, predictions: pd.DataFrame, rival: str) -> float:
-    """The Brier lead over `rival` if found shots stood in for lost ones of their kind and outcome."""
+    """The Brier lead over `rival` if found shots stood in for lost ones of like kind and result."""
     share_found = _found(attempts).groupby([_kinds(attempts), attempts["made"]]).transform("mean")
     gains = paired_gains(of_model(predictions), of_model(predictions, rival)).merge(
         attempts[SHOT_KEY].assign(share_found=share_found), on=SHOT_KEY

@@ -21,7 +21,7 @@ class HeldOutSpace(NamedTuple):
 def contest(results: Mapping[str, np.ndarray], clusters: np.ndarray) -> pd.DataFrame:
     """One row per method: its `mean` result, and the `lead` of the first method over it.
 
-    Each method has one result per trial. Both figures have 95% intervals, from resampling the
+    Each method has one result per trial, from 0 to 1. Both figures have 95% intervals, from resampling the
     trials' `clusters`, and the lead is paired. With no trials there are no rows.
     """
     first = next(iter(results.values()))
@@ -29,7 +29,7 @@ def contest(results: Mapping[str, np.ndarray], clusters: np.ndarray) -> pd.DataF
         (
             method,
             len(result),
-            *resampled_mean(result, clusters),
+            *np.clip(resampled_mean(result, clusters), 0, 1),
             *(resampled_mean(first - result, clusters) if result is not first else [np.nan] * 3),
         )
         for method, result in results.items()

@@ -14,6 +14,7 @@ from nba_shots_dag.model.trust import EMBEDDING, HeldOutSpace, contest
 FEWEST_SHOTS = 60
 FEWEST_PLAYERS = 5
 SPLITS = 20
+METHODS = (EMBEDDING, "NMF", "listed position", "NMF within listed position")
 
 
 def player_identification(
@@ -40,21 +41,20 @@ def player_identification(
     spaces = [HeldOutSpace(space.vectors[rows], space.unseen[rows]) for space in spaces]
     may_ask = np.any([space.unseen for space in spaces], axis=0)
     rng = np.random.default_rng(0)
-    by_embedding, by_nmf = [], []
+    positions = _means(at_release[rows, LISTED_POSITION], player_of, np.ones(len(rows), bool))
+    by_position = cdist(positions, positions)
+    splits = []
     for _ in range(SPLITS):
         first_half = _split_games(shots, rng)
         asking, other = first_half & may_ask, ~first_half
-        by_embedding.append(_finds_itself(_remoteness(spaces, player_of, asking, other)))
         # Patterns fitted to both halves would memorise each player's luck, and find him by it.
         patterns = LocationPatterns.fit(shots[other])
         halves = [patterns.weights(shots[half]).reindex(players) for half in (asking, other)]
-        by_nmf.append(_finds_itself(cdist(*halves, "correlation")))
-    positions = _means(at_release[rows, LISTED_POSITION], player_of, np.ones(len(rows), bool))
-    results = {
-        EMBEDDING: np.mean(by_embedding, axis=0),
-        "NMF of shot locations": np.mean(by_nmf, axis=0),
-        "listed position": _finds_itself(cdist(positions, positions)),
-    }
+        by_nmf = cdist(*halves, "correlation")
+        by_both = np.where(by_position < 0.5, by_nmf, np.inf)
+        by_embedding = _remoteness(spaces, player_of, asking, other)
+        splits.append([_finds_itself(by) for by in (by_embedding, by_nmf, by_position, by_both)])
+    results = dict(zip(METHODS, np.mean(splits, axis=0), strict=True))
     return contest(results, players.to_numpy())
 
 

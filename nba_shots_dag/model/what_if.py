@@ -20,7 +20,7 @@ SIMILAR_SHARE = 0.1
 
 
 def defender_what_if(model: ShotModel, shot: ShotGraphs, seen: ShotGraphs) -> pd.DataFrame:
-    """`shot_quality` for one shot, with one defender at a time moved straight away from the shooter.
+    """`shot_quality` for one shot, with one defender at a time moved away from the shooter.
 
     His whole path moves. A curve ends where he would leave the court, or where the shot would be
     more open than those in `seen`, which should hold some thousand shots. Rows are `defender`

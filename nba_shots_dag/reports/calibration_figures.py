@@ -6,11 +6,19 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from nba_shots_dag.model.calibration import ece, perfect_ece_range, reliability
 from nba_shots_dag.model.comparison import of_model
-from nba_shots_dag.reports.style import BLUE, GREY, INK, ORANGE, PALE, new_figure, styled
+from nba_shots_dag.reports.style import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    as_percent,
+    new_figure,
+    styled,
+)
 
 MODEL_NAMES = {
     "constant": "Constant",
@@ -56,19 +64,18 @@ def _draw_reliability(ax: Axes, shots: pd.DataFrame) -> None:
     ax.bar(p, 0.16 * bins["shots"] / bins["shots"].max(), width=0.028, color=GREY, alpha=0.5)
     ax.fill_between(p, p - by_chance, p + by_chance, color=PALE, linewidth=0)
     ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.8)
-    ax.plot(p, bins["made"], "o", color=BLUE, markersize=3.5)
+    ax.plot(p, bins["made"], "o", color=BLUE, markersize=3.5, clip_on=False)
     error, (lower, upper) = ece(shots["made"], shots["p_make"]), perfect_ece_range(shots["p_make"])
-    ax.text(0.04, 0.97, f"ECE {error:.3f}\nperfect: {lower:.3f} to {upper:.3f}", va="top")
+    ax.text(0.04, 0.97, f"ECE {error:.3f}\nperfect: {lower:.3f}–{upper:.3f}", va="top")
     ax.set(xlim=(0, 1), ylim=(0, 1), xlabel="Predicted", ylabel="Made")
-    for axis in ax.xaxis, ax.yaxis:
-        axis.set_ticks([0, 0.25, 0.5, 0.75, 1])
-        axis.set_major_formatter(PercentFormatter(1, decimals=0))
+    as_percent(ax.xaxis)
+    as_percent(ax.yaxis)
 
 
 @styled
 def breakdown_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
     """Predicted beside made in each band of `model.breakdowns`."""
-    figure = new_figure(5.4)
+    figure = new_figure(5.8)
     for ax, (name, table) in zip(figure.subplots(2, 2).flat, tables.items(), strict=True):
         place = np.arange(len(table))
         ax.vlines(place, table["lower"], table["upper"], color=INK, linewidth=1.2)
@@ -77,7 +84,7 @@ def breakdown_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
         ax.set_xticks(place, [f"{row.band}\n{row.shots:,} shots" for row in table.itertuples()])
         ax.tick_params(axis="x", labelsize=8)
         ax.set(title=BREAKDOWN_TITLES[name], xlim=(-0.5, max(len(table), 1) - 0.5))
-        ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        as_percent(ax.yaxis)
         ax.grid(axis="y")
-    figure.axes[0].legend(ncols=2, loc="upper right", markerscale=0.8)
+    figure.legend(handles=figure.axes[0].lines, loc="outside upper right", ncols=2)
     return figure

@@ -11,11 +11,19 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
-from matplotlib.ticker import PercentFormatter
 
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.reports.court import MID_COURT_X_FT, draw_half_court
-from nba_shots_dag.reports.style import BLUE, GREEN, INK, ORANGE, RED, new_figure, styled
+from nba_shots_dag.reports.style import (
+    BLUE,
+    GREEN,
+    INK,
+    ORANGE,
+    RED,
+    as_percent,
+    new_figure,
+    styled,
+)
 
 if TYPE_CHECKING:
     from nba_shots_dag.model.embeddings import Attention
@@ -45,7 +53,7 @@ def attention_figure(
     shots: ShotGraphs, weights: "Attention", titles: Sequence[str], names: Mapping[int, str]
 ) -> Figure:
     """Figure 6, for one shot or several side by side. `names` labels players by their id."""
-    figure = new_figure(5.5, 4.8 * len(shots))
+    figure = new_figure(5.8, 4.8 * len(shots))
     axes = figure.subplots(1, len(shots), squeeze=False)[0]
     for row, (ax, title) in enumerate(zip(axes, titles, strict=True)):
         xy_ft = shots.nodes[row, ..., :2]
@@ -57,7 +65,7 @@ def attention_figure(
     keys = [Line2D([], [], ls="", marker="o", color=c, label=role) for role, c in _ROLES.items()]
     keys += [
         Line2D([], [], color=INK, label="Spatial edge"),
-        Line2D([], [], color=GREEN, label="Path"),
+        Line2D([], [], color=GREEN, label="Temporal edge"),
     ]
     figure.legend(handles=keys, loc="outside lower center", ncols=3 * min(len(shots), 2))
     return figure
@@ -66,12 +74,15 @@ def attention_figure(
 def _draw_edges(
     ax: Axes, xy_ft: np.ndarray, neighbours: np.ndarray, spatial: np.ndarray, temporal: np.ndarray
 ) -> None:
-    senders = xy_ft[np.arange(len(xy_ft))[:, None, None], neighbours]
-    receivers = np.broadcast_to(xy_ft[:, :, None], senders.shape)
-    # Squaring fades the many weak spatial edges, which would otherwise black out the court.
-    _draw_lines(ax, senders, receivers, (spatial / spatial.max()) ** 2, INK, faintest=0)
+    # All frames' spatial edges at once would black out the court, so each pair of entities gets
+    # one line, at the release, with its attention over all frames and both directions.
+    by_pair = np.zeros((xy_ft.shape[1],) * 2)
+    np.add.at(by_pair, (np.arange(len(by_pair))[:, None], neighbours), spatial)
+    one, other = np.triu_indices(len(by_pair), 1)
+    weight = (by_pair + by_pair.T)[one, other]
+    _draw_lines(ax, xy_ft[-1, one], xy_ft[-1, other], weight / weight.max(), INK, faintest=0)
     both_ways = temporal[1:, :, 0] + temporal[:-1, :, 1]
-    _draw_lines(ax, xy_ft[:-1], xy_ft[1:], both_ways / both_ways.max(), GREEN, faintest=0.3)
+    _draw_lines(ax, xy_ft[:-1], xy_ft[1:], both_ways / both_ways.max(), GREEN, faintest=0.25)
 
 
 def _draw_lines(
@@ -80,8 +91,8 @@ def _draw_lines(
     weight = weight.ravel()
     lines = LineCollection(
         list(np.stack([starts, ends], axis=-2).reshape(-1, 2, 2)),
-        linewidths=0.5 + 3 * weight,
-        colors=to_rgba_array([colour] * len(weight), faintest + (0.9 - faintest) * weight),
+        linewidths=0.4 + 2.6 * weight,
+        colors=to_rgba_array([colour] * len(weight), faintest + (0.85 - faintest) * weight**2),
         capstyle="round",
     )
     ax.add_collection(lines, autolim=False)
@@ -122,7 +133,7 @@ def feature_figure(importance: pd.DataFrame) -> Figure:
     ax.bar(place + 0.2, importance["all_nodes"], 0.4, color=ORANGE, label="All nodes")
     ax.set_xticks(place, [FEATURE_NAMES.get(name, name) for name in importance["feature"]], size=8)
     ax.set(ylabel="Share of the feature mask", xlim=(-0.6, len(place) - 0.4))
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    as_percent(ax.yaxis)
     ax.grid(axis="y")
     figure.legend(loc="outside upper right", ncols=2)
     return figure
@@ -138,13 +149,13 @@ def what_if_figure(curves: pd.DataFrame, names: Mapping[int, str]) -> Figure:
         label = names.get(curve["player_id"].iloc[0], f"Defender {rank}")
         ax.plot(curve["distance_ft"], curve["p_make"], "o-", markevery=[0], label=label)
     ax.set(
-        title="Chance of a make with one defender further off: an association, not a cause",
+        title="Chance of a make with one defender further off: an association only",
         xlabel="His distance from the shooter (ft); the dot is where he stood",
     )
     # Without a floor on the range, a change of no consequence would fill the picture.
     lowest, highest = curves["p_make"].min(), curves["p_make"].max()
     ax.set_ylim(lowest - 0.02, highest + 0.02)
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    as_percent(ax.yaxis)
     ax.grid(axis="y")
     # Handed over outright, because a legend left to itself drops names that start with "_".
     figure.legend(ax.lines[1:], [line.get_label() for line in ax.lines[1:]], loc="outside right")

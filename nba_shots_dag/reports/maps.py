@@ -35,7 +35,7 @@ _POSITIONS = {
 def flatten(embeddings: pd.Series) -> np.ndarray:
     """Two coordinates per vector, which keep near ones near. Long distances mean nothing."""
     vectors = np.stack(embeddings.tolist())
-    perplexity = float(np.clip(len(vectors) / 6, 2, 30))
+    perplexity = float(np.clip(len(vectors) / 3, 1, 30))
     return TSNE(perplexity=perplexity, max_iter=500, angle=0.7, random_state=0).fit_transform(
         vectors
     )

@@ -18,7 +18,7 @@ _FEWEST_IN_CELL = 3
 def shot_value_figure(shots: pd.DataFrame) -> Figure:
     """Expected points over the floor, and by distance for tight and open shots."""
     figure = new_figure(4.3)
-    floor, curves = figure.subplots(1, 2, width_ratios=(1, 1.15))
+    floor, curves = figure.subplots(1, 2, width_ratios=(1, 1.35))
     shots = shots.assign(expected=shots["p_make"] * shots["points"])
     draw_half_court(floor, depth_ft=32)
     cells = floor.hexbin(
@@ -52,7 +52,12 @@ def _draw_by_distance(ax: Axes, shots: pd.DataFrame) -> None:
         middle_ft = shots["shot_distance_ft"][chosen] // 2 * 2 + 1
         by_distance = shots["expected"][chosen].groupby(middle_ft).agg(["mean", "size"])
         ax.plot(by_distance["mean"][by_distance["size"] >= 10], "o-", color=colour, label=label)
-    ax.set(title="By distance and space", xlabel="Distance to the basket (ft)", xlim=(0, 28))
+    ax.set(
+        title="By distance and space",
+        xlabel="Distance to the basket (ft)",
+        ylabel="Expected points",
+        xlim=(0, 28),
+    )
     ax.grid(axis="y")
     ax.legend(loc="upper right")
 
@@ -60,9 +65,10 @@ def _draw_by_distance(ax: Axes, shots: pd.DataFrame) -> None:
 @styled
 def team_scoring_figure(rows: pd.DataFrame, side: str) -> Figure:
     """One side's rows of `team_scoring`, with `abbreviation`, from top to bottom."""
-    figure = new_figure(1.0 + 0.17 * len(rows))
+    figure = new_figure(1.2 + 0.16 * len(rows))
     place = np.arange(len(rows))
-    axes = figure.subplots(1, 2, sharey=True, sharex=True)
+    *axes, fouls = figure.subplots(1, 3, sharey=True, width_ratios=(2, 2, 1.2))
+    axes[1].sharex(axes[0])
     for ax, (part, title) in zip(axes, _PARTS.items(), strict=True):
         lower, upper = rows[f"{part}_lower"], rows[f"{part}_upper"]
         colours = np.where((lower > 0) | (upper < 0), BLUE, GREY)
@@ -74,7 +80,19 @@ def team_scoring_figure(rows: pd.DataFrame, side: str) -> Figure:
     axes[0].set_yticks(place, [f"{row.abbreviation} ({row.games})" for row in rows.itertuples()])
     axes[0].set_ylim(len(rows) - 0.3, -0.7)
     axes[1].tick_params(left=False)
+    _draw_fouls(fouls, rows["fouls_per_100"], "conceded" if side == "defence" else "drawn")
     return figure
+
+
+def _draw_fouls(ax: Axes, per_100: pd.Series, verb: str) -> None:
+    ax.set_title(f"Shooting fouls {verb}")
+    ax.tick_params(left=False)
+    if per_100.isna().all():
+        ax.set(xticks=[], xlabel="Unknown without play-by-play")
+        return
+    ax.barh(np.arange(len(per_100)), per_100.fillna(0), 0.6, color=GREY, alpha=0.55)
+    ax.set_xlabel("Per 100 attempts, as counted")
+    ax.grid(axis="x")
 
 
 @styled

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 import matplotlib as mpl
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from nba_shots_dag.atomic import replacing
 
@@ -39,6 +41,8 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "axes.prop_cycle": mpl.cycler(color=PALETTE),
+    "figure.constrained_layout.hspace": 0.06,
+    "figure.constrained_layout.wspace": 0.04,
     "grid.color": PALE,
     "xtick.color": GREY,
     "ytick.color": GREY,
@@ -69,6 +73,12 @@ def styled(draw: Callable[Arguments, Drawn]) -> Callable[Arguments, Drawn]:
 def new_figure(height_in: float, width_in: float = PAGE_WIDTH_IN) -> Figure:
     """An empty figure, by default as wide as a page. Call it from a `styled` function."""
     return Figure(figsize=(width_in, height_in), layout="constrained")
+
+
+def as_percent(axis: Axis) -> None:
+    """Label an axis of shares in whole percentages."""
+    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
 @styled

@@ -65,7 +65,7 @@ def test_players_are_found_across_networks_that_share_no_axes():
     ]
     found = player_identification(spaces, GRAPHS).set_index("method")["mean"]
     assert found["embedding"] == 1
-    assert found["NMF of shot locations"] < 0.3
+    assert found["NMF"] < 0.3
     assert found["listed position"] == pytest.approx(3 / 10)
 
 

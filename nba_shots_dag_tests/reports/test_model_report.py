@@ -1,0 +1,100 @@
+import html
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from nba_shots_dag.model.checks import Check
+from nba_shots_dag.model.comparison import of_model, with_outcomes
+from nba_shots_dag.model.cross_fit import cross_fit
+from nba_shots_dag.model.embeddings import attention
+from nba_shots_dag.model.settings import PRESETS
+from nba_shots_dag.model.what_if import defender_what_if
+from nba_shots_dag.reports.explanation_figures import attention_figure, what_if_figure
+from nba_shots_dag.reports.model_report import write_model_report
+from nba_shots_dag.reports.style import figure_bytes
+from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots
+
+MARKUP = "_O'Neal <img src=x> $\\frac$"
+SHOTS = known_shots(games=12, teams=4).assign(covered=True, blocked=False)
+SHOTS.loc[SHOTS["shooter_id"] == 11, "shooter_name"] = MARKUP
+SHOTS.loc[::10, "status"] = "not tracked"
+SHOTS[["x_ft", "y_ft"]] = graphs_of(SHOTS).nodes[:, -1, 0, :2]
+GRAPHS = graphs_of(SHOTS[SHOTS["status"] == "ok"])
+
+
+@pytest.fixture(scope="module")
+def model():
+    """Trained with one loss only, and without the last game."""
+    trained_on = GRAPHS[(GRAPHS.shots["game_id"] != SHOTS["game_id"].max()).to_numpy()]
+    return cross_fit(trained_on, replace(PRESETS["quick"], losses=("brier",))).model
+
+
+def report_on(model, shots, path, **notices):
+    graphs = graphs_of(shots[shots["status"] == "ok"])
+    players = shots.drop_duplicates("shooter_id").rename(
+        columns={"shooter_id": "player_id", "shooter_name": "player_name"}
+    )
+    predictions = model.predict(graphs)
+    write_model_report(
+        path / "model.html",
+        model=model,
+        graphs=graphs,
+        predictions=predictions,
+        shots=shots,
+        shooting_fouls=pd.DataFrame(),
+        players=players.assign(position=np.resize(["G", "F-C", None], len(players))),
+        teams=pd.DataFrame({"team_id": [1, 2, 3], "abbreviation": ["AAA", "BBB", MARKUP]}),
+        **{"warnings": [], "checks": [], "simulated": True} | notices,
+    )
+    page = (path / "model.html").read_text(encoding="utf-8")
+    return re.sub(r"base64,[^\"]+", "", page), with_outcomes(predictions, shots)
+
+
+def test_the_page_is_whole_self_contained_and_keeps_names_as_text(model, tmp_path):
+    failed = Check("calibrated", False, "It is off by 9.9.")
+    page, predictions = report_on(model, SHOTS, tmp_path, checks=[failed])
+    quality = of_model(predictions)
+    assert f"{((quality['made'] - quality['p_make']) ** 2).mean():.4f}" in page
+    assert "1,620 shots from 12 games" in page
+    assert "1 of the games came after training" in page
+    assert "180 of 1,800 logged attempts" in page
+    assert "His own half is nearest" in page
+    assert "Expected points leave out free throws" in page
+    assert page.index("It is off by 9.9.") < page.index("In short")
+    assert "Can I trust the percentages?</b> Not yet" in " ".join(page.split())
+    assert "GNN, log loss" not in page
+    assert page.count("<figure>") == 10
+    assert all(link.startswith(("#", "data:")) for link in re.findall('(?:src|href)="(.*?)"', page))
+    assert MARKUP in html.unescape(page)
+    assert "<img src=x>" not in page
+
+
+def test_a_handful_of_shots_gets_plain_words_and_no_verdict(model, tmp_path):
+    few = SHOTS[(SHOTS.index < 300) & SHOTS["event_id"].between(1, 6)]
+    bare = few.assign(action_type=pd.NA, assisted=pd.NA, blocked=pd.NA, shot_clock=np.nan)
+    page, _ = report_on(model, bare, tmp_path, warnings=["Only a few shots."])
+    assert "Only a few shots." in page
+    assert "best looks" not in page
+    assert page.count("Too few shots carry this label") == 2
+    assert "Too few players" in page
+    assert "This test needs 5 players" in page
+    assert not re.search(r"\bnan\b", page)
+
+
+def test_a_shot_is_drawn_beside_another_with_its_what_if(model):
+    shots = GRAPHS[[0, 1]]
+    names = dict.fromkeys(shots.player_ids[0].tolist(), MARKUP)
+    courts = attention_figure(shots, attention(model.network, shots), [MARKUP, "Other"], names)
+    assert [ax.get_title("left") for ax in courts.axes] == [MARKUP, "Other"]
+    assert [text.get_text() for text in courts.axes[0].texts] == [MARKUP] * 10
+
+    curves = defender_what_if(model, shots[:1], GRAPHS)
+    own = of_model(model.predict(shots[:1]))["p_make"].item()
+    assert curves.loc[curves["moved_ft"] == 0, "p_make"].tolist() == pytest.approx([own] * 5)
+    lines = what_if_figure(curves, names)
+    assert [text.get_text() for text in lines.legends[0].get_texts()] == [MARKUP] * 5
+    assert "association" in lines.axes[0].get_title("left")
+    assert all(figure_bytes(figure).startswith(b"\x89PNG") for figure in (courts, lines))
