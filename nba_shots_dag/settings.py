@@ -52,7 +52,7 @@ class Settings:
             self.preset is None or self.preset in PRESETS,
             f"preset is {self.preset!r}; give one of {', '.join(PRESETS)}.",
         )
-        runs = math.prod(map(len, self._section("sweep").values()))
+        runs = math.prod(map(len, self.swept.values()))
         require_setting(
             1 <= runs <= MOST_SWEEP_RUNS,
             f"the sweep has {runs} combinations; give 1 to {MOST_SWEEP_RUNS}.",
@@ -68,6 +68,10 @@ class Settings:
     def shooters(self) -> ShooterSettings:
         return ShooterSettings(**self._section("shooters"))
 
+    @property
+    def swept(self) -> Mapping[str, tuple]:
+        return self._section("sweep")
+
     def preset_on(self, device: str) -> str:
         return self.preset or ("thorough" if device.startswith("cuda") else "standard")
 
@@ -77,7 +81,7 @@ class Settings:
 
     def sweep(self, device: str) -> list[tuple[dict[str, Any], Recipe]]:
         """Each combination of the swept values, with the recipe that it makes."""
-        swept, base = self._section("sweep"), self.recipe(device)
+        swept, base = self.swept, self.recipe(device)
         points = [dict(zip(swept, row, strict=True)) for row in itertools.product(*swept.values())]
         return [(point, _varied(base, point)) for point in points if point]
 
@@ -92,7 +96,9 @@ class Settings:
         return Settings(None if preset is None else _tidy(preset), chosen)
 
     def save(self, path: Path) -> None:
-        text = yaml.safe_dump({"preset": self.preset, **self.chosen}, sort_keys=False)
+        """Leave out the sweep, which would otherwise run again with every new game."""
+        kept = {section: values for section, values in self.chosen.items() if section != "sweep"}
+        text = yaml.safe_dump({"preset": self.preset, **kept}, sort_keys=False)
         if not path.exists() or path.read_bytes() != text.encode():
             with replacing(path) as scratch:
                 scratch.write_bytes(text.encode())

@@ -1,10 +1,12 @@
-"""Previews for Dagster's UI."""
+"""What assets show in Dagster's UI."""
 
 import json
 
 import dagster as dg
 import pandas as pd
 
+from nba_shots_dag.home import Home
+from nba_shots_dag.pipeline.games import rejected_files
 from nba_shots_dag.warehouse.schema import Table
 
 PREVIEW_ROWS = 5
@@ -23,3 +25,14 @@ def column_schema(table: Table) -> dict[str, dg.TableSchema]:
     """Metadata for an asset's definition that lists its table's columns."""
     columns = [dg.TableColumn(c.name, c.type, c.comment) for c in table.columns]
     return {"dagster/column_schema": dg.TableSchema(columns)}
+
+
+def rejected_games_check(home: Home) -> dg.AssetCheckResult:
+    """It covers the whole home, so that the latest range of games hides no earlier one."""
+    rejected = rejected_files(home)
+    return dg.AssetCheckResult(
+        passed=rejected.empty,
+        severity=dg.AssetCheckSeverity.WARN,
+        description=f"{len(rejected)} game file(s) rejected.",
+        metadata={"rejected": preview(rejected, most=len(rejected))},
+    )

@@ -6,15 +6,18 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 import dagster as dg
 from pydantic import Field
 
+from nba_shots_dag.defs.instance import alive
 from nba_shots_dag.defs.launchpad import SettingsConfig
 from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.home import Home, holding
 from nba_shots_dag.jobs import Job, Result
 from nba_shots_dag.pipeline import workers
+from nba_shots_dag.pipeline.origins import adopt
 from nba_shots_dag.pipeline.project import Project, load_project
 
 
@@ -26,6 +29,17 @@ class ProjectResource(dg.ConfigurableResource):
     settings: SettingsConfig | None = Field(  # type: ignore[valid-type]
         default=None, description="Changes to the home's settings, for this run alone."
     )
+
+    @contextmanager
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
+        """Show that the run is alive for as long as it is. A sensor has no run."""
+        if context.run is None:
+            yield self
+            return
+        home = Home(Path(self.home))
+        home.create()
+        with alive(home, context.run.run_id):
+            yield self
 
     def load(self) -> Project:
         """The project, for reading."""
@@ -40,6 +54,8 @@ class ProjectResource(dg.ConfigurableResource):
             project = self.load()
             project.home.create()
             with project.home.lock():
+                workers.progress.info(dg.OpExecutionContext.get().op_def.name)
+                adopt(project)
                 yield project
         except (NbaShotsError, workers.WorkerError, OSError) as error:
             raise dg.Failure(str(error)) from error

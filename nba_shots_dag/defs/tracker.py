@@ -5,12 +5,15 @@ import math
 import os
 import tempfile
 import time
+from contextlib import chdir
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 import dagster as dg
 from pydantic import Field
 
+from nba_shots_dag.atomic import replacing
 from nba_shots_dag.home import Home
 from nba_shots_dag.pipeline.experiments import (
     RunRecord,
@@ -25,6 +28,7 @@ from nba_shots_dag.pipeline.registry import StoredModel, champion
 if TYPE_CHECKING:
     from mlflow import MlflowClient
 
+MLFLOW_PORT = 5050
 REGISTERED_MODEL = "shot_model"
 CHAMPION_ALIAS = "champion"
 QUIET_MLFLOW = {
@@ -39,33 +43,46 @@ QUIET_MLFLOW = {
 log = logging.getLogger(__name__)
 
 
-def embedded_uri(home: Home) -> str:
-    return f"sqlite:///{home.mlflow / 'mlflow.db'}"
+def embedded_store(home: Home) -> str:
+    """The URI of the home's own store. It is made aside: a half-made one would never open."""
+    path = home.mlflow / "mlflow.db"
+    if not path.exists():
+        with replacing(path) as scratch, chdir(path.parent):
+            _client(_sqlite_uri(scratch)).search_experiments()
+    return _sqlite_uri(path)
+
+
+def _sqlite_uri(path: Path) -> str:
+    return f"sqlite:///{quote(str(path))}"
+
+
+def _client(uri: str) -> "MlflowClient":
+    for name, value in QUIET_MLFLOW.items():
+        os.environ.setdefault(name, value)
+    from mlflow import MlflowClient
+
+    return MlflowClient(uri, uri)
 
 
 class TrackerResource(dg.ConfigurableResource):
     """MLflow: runs to compare, and the registry of shot models. The home holds the originals."""
 
     uri: str = Field(default="", description="An MLflow server. Empty means the home's own store.")
-    link: str = Field(default="http://127.0.0.1:5000", description="Where browsers find MLflow.")
+    link: str = Field(
+        default=f"http://127.0.0.1:{MLFLOW_PORT}", description="Where browsers find MLflow."
+    )
 
     def send_queued(self, home: Home) -> None:
         """Send the runs that stages have queued. After an outage they wait for the next run."""
         if not tracker_is_behind(home):
             return
-        for name, value in QUIET_MLFLOW.items():
-            os.environ.setdefault(name, value)
-        from mlflow import MlflowClient
-        from mlflow.exceptions import MlflowException
-
         try:
-            uri = self.uri or embedded_uri(home)
-            client = MlflowClient(uri, uri)
+            client = _client(self.uri or embedded_store(home))
             for record in queued_runs(home):
                 mark_sent(home, record.key, self._send(client, home, record))
             if reigning := champion(home):
                 _crown(client, home, reigning.id)
-        except (MlflowException, OSError) as error:
+        except Exception as error:  # MLflow passes on its drivers' errors, which share no class.
             log.warning("MLflow did not take its runs; the next run sends them. %s", error)
 
     def links(self, home: Home, keys: dict[str, str]) -> dict[str, dg.MetadataValue]:

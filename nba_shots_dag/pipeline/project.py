@@ -32,6 +32,9 @@ def load_project(home: Home, data: Path | None = None, settings: Settings | None
         raise InputError(data, "there is no such folder", "Name the folder that holds the games")
     if data == home.root:
         raise InputError(data, "the data folder is also the home", "Name another --home")
-    if settings is None:
-        settings = read_settings(home.settings_file) if home.settings_file.exists() else Settings()
-    return Project(home, data, settings)
+    return Project(home, data, settings or last_settings(home))
+
+
+def last_settings(home: Home) -> Settings:
+    home.check_format()
+    return read_settings(home.settings_file) if home.settings_file.exists() else Settings()

@@ -39,6 +39,10 @@ class StoredModel:
     def predictions_file(self) -> Path:
         return self.folder / "predictions.parquet"
 
+    @property
+    def figures(self) -> Path:
+        return self.folder / "figures"
+
     @cached_property
     def card(self) -> dict[str, Any]:
         """Its settings, the games that it trained on, its scores, checks and warnings."""

@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from typing import Any
@@ -34,6 +35,8 @@ def map_locally(work: Callable[[Job], Result], jobs: list[Job], processes: int) 
     if len(jobs) < 2 or processes == 1:
         yield from map(work, jobs)
         return
+    # joblib replaces a worker that has grown, as one does on importing torch. No job is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     parallel = joblib.Parallel(
         processes or -1,
         return_as="generator",

@@ -54,10 +54,13 @@ class Table:
 
     def read(self, *folders: Path) -> pd.DataFrame:
         """The rows in `folders`. Whole numbers and booleans that may be NULL keep their type."""
-        schema = pa.schema((column.name, ARROW_TYPES[column.type]) for column in self.columns)
-        parts = [pq.ParquetFile(self.path(folder)).read() for folder in folders]
-        table = pa.concat_tables([schema.empty_table(), *parts])
+        table = self.read_arrow(*folders)
         return pd.DataFrame({name: _to_pandas(table[name]) for name in self.column_names})
+
+    def read_arrow(self, *folders: Path) -> pa.Table:
+        schema = pa.schema((column.name, ARROW_TYPES[column.type]) for column in self.columns)
+        parts = [pq.ParquetFile(self.path(folder)).read(use_threads=False) for folder in folders]
+        return pa.concat_tables([schema.empty_table(), *parts])
 
 
 def _to_arrow(values: pd.Series, column: Column) -> pa.Array:

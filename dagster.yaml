@@ -1,0 +1,1 @@
+nba_shots_dag/defs/dagster.yaml

@@ -1,0 +1,41 @@
+"""`nba-shots demo`."""
+
+from pathlib import Path
+
+from nba_shots_dag.cli.run import run_project
+from nba_shots_dag.cli.shared import HomeOption, err, out
+from nba_shots_dag.home import DEFAULT_HOME, Home
+
+GAMES = 24
+SEASONS = ("2014-15", "2015-16")
+SETTINGS = {"preset": "demo"}
+
+
+def demo(home: HomeOption = DEFAULT_HOME) -> None:
+    """Simulate a small league, in the real file formats, and run everything on it."""
+    from nba_shots_dag.pipeline.project import load_project
+    from nba_shots_dag.pipeline.store import Facts, Store, fingerprint
+    from nba_shots_dag.settings import Settings
+
+    chosen = Home(home)
+    data = chosen.root / "simulated-data"
+
+    def simulate(_: Path) -> Facts:
+        from nba_shots_dag.simulation.league import league_roster, simulate_league
+        from nba_shots_dag.simulation.season import simulate_season
+
+        err.print(f"Simulating {GAMES} games and {len(SEASONS)} seasons in {data}", soft_wrap=True)
+        simulate_league(data, GAMES)
+        for seed, season in enumerate(SEASONS):
+            simulate_season(data, season, seed, league_roster())
+        return {}
+
+    chosen.create()
+    with chosen.lock():
+        chosen.remember(data, simulated=True)
+        Store(data / ".simulation").ensure(fingerprint(GAMES, SEASONS), simulate)
+    run_project(load_project(chosen, data, Settings().with_changes(SETTINGS)))
+    out.print(
+        "\nOpen a report in a browser, or try `nba-shots explore` and `nba-shots ui`. "
+        "Real games need a home of their own: `nba-shots run DATA --home FOLDER`."
+    )

@@ -1,0 +1,3 @@
+"""The parts of the pipeline that can be run apart."""
+
+BRANCHES = ("shots", "model", "shooters")

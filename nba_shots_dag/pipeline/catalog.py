@@ -1,0 +1,83 @@
+"""Which game each file of a data folder holds. Only new and touched files are opened."""
+
+import os
+import re
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from nba_shots_dag.errors import InputError
+from nba_shots_dag.home import Home, read_json, write_json
+from nba_shots_dag.pipeline.store import file_digest, fingerprint
+from nba_shots_dag.sources.archive import GAME_SUFFIXES
+from nba_shots_dag.sources.sportvu import peek_game_id
+
+UNREADABLE = "unreadable-"
+
+
+@dataclass(frozen=True)
+class GameFile:
+    path: Path
+    digest: str
+
+
+def game_files(home: Home, data: Path) -> dict[str, list[GameFile]]:
+    """The files under each game's id. A file that shows no id stands under a key of its own."""
+    paths = game_paths(data)
+    cache_file = home.league / "catalog.json"
+    known = read_json(cache_file) or {}
+
+    def entry(path: Path) -> dict:
+        state, last = _state(path), known.get(str(path))
+        return last if last and last["state"] == state else {"state": state, **_identify(path)}
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        entries = dict(zip(map(str, paths), pool.map(entry, paths), strict=True))
+    if entries and entries != known:
+        write_json(cache_file, entries)
+    files = defaultdict(list)
+    for path, found in entries.items():
+        files[found["key"]].append(GameFile(Path(path), found["digest"]))
+    return dict(sorted(files.items()))
+
+
+def labels_state(data: Path) -> str:
+    """Changes when a play-by-play or shot chart file is touched."""
+    return _states([*data.glob("events/[!.]*"), *data.glob("shots/[!.]*")])
+
+
+def folder_state(data: Path) -> str:
+    """Changes when any input is touched, so it stands still only once copying has ended."""
+    return fingerprint(
+        labels_state(data), _states([*game_paths(data), *data.glob("seasons/*/[!.]*")])
+    )
+
+
+def game_paths(data: Path) -> list[Path]:
+    named = (path for path in data.glob("[!.]*") if path.name.lower().endswith(GAME_SUFFIXES))
+    return sorted(path for path in named if path.is_file())
+
+
+def _identify(path: Path) -> dict[str, str]:
+    digest = ""
+    try:
+        digest = file_digest(path)
+        return {"key": peek_game_id(path), "digest": digest}
+    except (InputError, OSError):
+        # The full read gives the reason. A key names a folder and a partition, so it is kept plain.
+        plain_name = re.sub(r"[^A-Za-z0-9]+", "-", path.name)[:60]
+        return {"key": f"{UNREADABLE}{plain_name}-{fingerprint(path.name)[:6]}", "digest": digest}
+
+
+def _state(path: Path) -> list[int]:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return []
+    # A copy can keep the size and the modification time, but not the change time.
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def _states(paths: list[Path]) -> str:
+    return fingerprint({str(path): _state(path) for path in paths})

@@ -1,0 +1,12 @@
+"""Raise a stage's number when a change to its code changes its results, and homes redo it."""
+
+CODE_VERSIONS = {
+    "raw_tracking": "1",
+    "corrected_shots": "1",
+    "shot_graphs": "1",
+    "shot_model": "1",
+    "shot_quality": "1",
+    "embeddings": "1",
+    "calibration_report": "1",
+    "warehouse": "1",
+}
