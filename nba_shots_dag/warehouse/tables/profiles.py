@@ -1,0 +1,25 @@
+"""What comparing shooters needs and would take too long to work out for each question."""
+
+from nba_shots_dag.warehouse.schema import VECTOR, Column, Table
+from nba_shots_dag.warehouse.tables.shots import GAME_ID, PLAYER_ID
+
+SHOOTER_GAME_EMBEDDINGS = Table(
+    "shooter_game_embeddings",
+    "One row per player and game in which he has a found shot: the parts of shooter_embeddings.",
+    ("player_id", "game_id"),
+    (
+        PLAYER_ID,
+        GAME_ID,
+        Column("shots", "INTEGER", "His found shots in that game."),
+        Column("embedding", VECTOR, "The mean over those shots of the shooter's embedding."),
+    ),
+)
+
+SHOOTER_LOCATIONS = Table(
+    "shooter_locations",
+    "One row per player with a found shot: where he shoots from, by NMF (Miller et al. 2014).",
+    ("player_id",),
+    (PLAYER_ID, Column("weights", VECTOR, "His share of shots in each of the league's patterns.")),
+)
+
+TABLES = (SHOOTER_GAME_EMBEDDINGS, SHOOTER_LOCATIONS)
