@@ -4,15 +4,19 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.shots.court import BASKETS, COURT_LENGTH_FT
-from nba_shots_dag.shots.flights import find_flights, rim_distance_ft
+from nba_shots_dag.shots.flights import RELEASE_HEIGHT_FT, find_flights, frames_through_the_hoop
+from nba_shots_dag.shots.plausibility import EARLIEST_LAG_S, LATEST_LAG_S
 from nba_shots_dag.sources.tracking import PLAYERS_A_SIDE, Tracking
 
-REACH_FT = 3.0
-"""Along the floor, from a player's centre to a ball that is still in his hands."""
-EARLIEST_LAG_S, LATEST_LAG_S = -5.0, 12.0
-_LOOK_BACK_S = 0.5
+# Along the floor, from a player's centre to a ball that he holds, and to one at arm's length.
+_IN_HAND_FT, _REACH_FT = 1.5, 3.0
+# A ball that is farther than in hand, and parts from the shooter faster than this, has left him.
+_LEAVING_FT_PER_S = 2.0
+_LOOK_BACK_MS = 375
 _SHORTEST_FLIGHT_MS = 300
 _OWN_REBOUND_S = 6.0
+_CLOCK_STARTS_LATE_S = 0.5
+_FULL_LIFT_FT = 2.5
 
 
 def pair_with_flights(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
@@ -29,93 +33,101 @@ def pair_with_flights(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFram
     pairs = flights.iloc[flight].assign(
         attempt=attempt,
         shooter_id=attempts["shooter_id"].to_numpy(int)[attempt],
-        lag_s=lag_s[near],
+        covered=attempts["covered"].to_numpy()[attempt],
         follows_own_attempt=_follows_own_attempt(attempts)[attempt],
+        lag_s=lag_s[near],
     )
     pairs["frame"] = _last_frame_in_hand(tracking, pairs)
     on_court = tracking.player_ids[pairs["frame"]] == pairs["shooter_id"].to_numpy()[:, None]
     pairs = pairs.assign(away=on_court[:, PLAYERS_A_SIDE:].any(axis=1))[on_court.any(axis=1)]
-    return pairs.assign(**_evidence(tracking, pairs)).reset_index(drop=True)
+    pairs = pairs.reset_index(drop=True)
+    pairs = pairs.assign(**_players(tracking, pairs), **_timing(tracking, pairs))
+    return pairs.assign(since_own_lift_s=_since_own_lift_s(pairs))
 
 
 def _follows_own_attempt(attempts: pd.DataFrame) -> np.ndarray:
-    before = attempts.shift()
-    same = (before["shooter_id"] == attempts["shooter_id"]) & (
-        before["period"] == attempts["period"]
-    )
+    before = attempts.groupby("period").shift()
     soon = before["logged_clock"] - attempts["logged_clock"] <= _OWN_REBOUND_S
-    return (same & soon).to_numpy(bool, na_value=False)
+    return (soon & (before["shooter_id"] == attempts["shooter_id"])).to_numpy(bool, na_value=False)
 
 
-def _to_ball_ft(
+def _to_ball_ft(tracking: Tracking, frames: np.ndarray) -> np.ndarray:
+    """[frames, 10]: along the floor from each player to the ball; absent players are far away."""
+    offset = tracking.positions[frames] - tracking.ball[frames, None, :2]
+    return np.nan_to_num(np.hypot(offset[..., 0], offset[..., 1]), nan=COURT_LENGTH_FT)
+
+
+def _shooter_and_other_ft(
     tracking: Tracking, frames: np.ndarray, shooter_id: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Distances to the ball at `frames`: the shooter's, and the closest other player's."""
-    offset = tracking.positions[frames] - tracking.ball[frames][..., None, :2]
-    distance_ft = np.nan_to_num(np.hypot(offset[..., 0], offset[..., 1]), nan=COURT_LENGTH_FT)
-    is_shooter = tracking.player_ids[frames] == shooter_id[..., None]
+    distance_ft = _to_ball_ft(tracking, frames)
+    is_shooter = tracking.player_ids[frames] == shooter_id[:, None]
     return (
-        np.where(is_shooter, distance_ft, COURT_LENGTH_FT).min(axis=-1),
-        np.where(is_shooter, COURT_LENGTH_FT, distance_ft).min(axis=-1),
+        distance_ft.min(axis=1, where=is_shooter, initial=COURT_LENGTH_FT),
+        distance_ft.min(axis=1, where=~is_shooter, initial=COURT_LENGTH_FT),
     )
 
 
 def _last_frame_in_hand(tracking: Tracking, pairs: pd.DataFrame) -> np.ndarray:
     """The launch or, if the ball has already left the shooter there, the last frame before that."""
     launch, shooter_id = pairs["launch"].to_numpy(), pairs["shooter_id"].to_numpy()
-    earliest = np.searchsorted(tracking.unix_ms, tracking.unix_ms[launch] - 1000 * _LOOK_BACK_S)
+    earliest = np.searchsorted(tracking.unix_ms, tracking.unix_ms[launch] - _LOOK_BACK_MS)
     earliest = np.where(pairs["touch"], launch, earliest)
-    frame, closest_ft = launch.copy(), np.full(len(launch), np.inf)
+    frame, least_gap_ft = launch.copy(), np.full(len(launch), np.inf)
     for back in range((launch - earliest).max(initial=0) + 1):
-        looking = np.flatnonzero((closest_ft > REACH_FT) & (launch - back >= earliest))
-        distance_ft, _ = _to_ball_ft(tracking, launch[looking] - back, shooter_id[looking])
-        closer = looking[distance_ft < closest_ft[looking]]
-        frame[closer] = launch[closer] - back
-        closest_ft[looking] = np.minimum(closest_ft[looking], distance_ft)
+        rows = np.flatnonzero((least_gap_ft > 0) & (launch - back >= earliest))
+        earlier = launch[rows] - back
+        shooter_ft, _ = _shooter_and_other_ft(tracking, earlier, shooter_id[rows])
+        back_s = (tracking.unix_ms[launch[rows]] - tracking.unix_ms[earlier]) / 1000
+        gap_ft = np.maximum(shooter_ft - _IN_HAND_FT, 0) + _LEAVING_FT_PER_S * back_s
+        closer = gap_ft < least_gap_ft[rows]
+        frame[rows[closer]], least_gap_ft[rows[closer]] = earlier[closer], gap_ft[closer]
     return frame
 
 
-def _evidence(tracking: Tracking, pairs: pd.DataFrame) -> dict[str, np.ndarray]:
-    frame, start, launch, end, origin, shooter_id = (
-        pairs[name].to_numpy()
-        for name in ("frame", "start", "launch", "end", "origin", "shooter_id")
-    )
-    shooter_ft, other_ft = _to_ball_ft(tracking, frame, shooter_id)
-    origin_shooter_ft, origin_other_ft = _to_ball_ft(tracking, origin, shooter_id)
-    unix_ms, ball = tracking.unix_ms, tracking.ball
-    defenders = np.where(pairs["away"].to_numpy()[:, None], 0, PLAYERS_A_SIDE) + np.arange(
-        PLAYERS_A_SIDE
-    )
-    to_defenders = tracking.positions[launch[:, None], defenders] - ball[launch, None, :2]
+def _players(tracking: Tracking, pairs: pd.DataFrame) -> dict[str, np.ndarray]:
+    frame, origin, shooter_id = pairs[["frame", "origin", "shooter_id"]].to_numpy().T
+    shooter_ft, other_ft = _shooter_and_other_ft(tracking, frame, shooter_id)
+    origin_shooter_ft, origin_other_ft = _shooter_and_other_ft(tracking, origin, shooter_id)
+    sides_ft = _to_ball_ft(tracking, frame).reshape(-1, 2, PLAYERS_A_SIDE).min(axis=2)
     return {
-        "period": tracking.period[frame],
-        "unix_ms": unix_ms[frame],
-        "busy_until_ms": np.where(
-            pairs["touch"],
-            unix_ms[launch] + _SHORTEST_FLIGHT_MS,
-            np.maximum(unix_ms[end], unix_ms[launch] + _SHORTEST_FLIGHT_MS),
-        ),
         "shooter_ft": shooter_ft,
         "other_ft": other_ft,
-        "defender_ft": np.fmin.reduce(
-            np.linalg.norm(to_defenders, axis=-1), axis=1, initial=COURT_LENGTH_FT
-        ),
-        "height_ft": ball[frame, 2],
-        "rise_ft": ball[end, 2] - ball[start, 2],
-        "rim_ft": rim_distance_ft(ball[frame]),
-        "closing_ft": rim_distance_ft(ball[frame]) - rim_distance_ft(ball[end]),
-        "end_basket": (ball[end, 0] > BASKETS[:, 0].mean()).astype(int),
-        "sent_it_up": (origin_shooter_ft < REACH_FT) & (origin_shooter_ft < origin_other_ft),
-        "overhead_s": (unix_ms[frame] - unix_ms[origin]) / 1000,
-        "clock_stopped_s": _clock_stopped_s(tracking, frame),
+        "defender_ft": np.where(pairs["away"], sides_ft[:, 0], sides_ft[:, 1]),
+        "sent_it_up": (origin >= 0) & (origin_shooter_ft < np.minimum(_REACH_FT, origin_other_ft)),
+        "height_ft": tracking.ball[frame, 2],
+        "rim_ft": np.linalg.norm(tracking.ball[frame, :2] - BASKETS[pairs["basket"]], axis=1),
     }
 
 
-def _clock_stopped_s(tracking: Tracking, frames: np.ndarray) -> np.ndarray:
-    """How long the game clock has stood still at `frames`; zero if it is about to run."""
-    ticks = np.flatnonzero(np.diff(tracking.game_clock) < 0)
-    tick_ms = np.r_[-np.inf, tracking.unix_ms[ticks], np.inf]
-    now_ms = tracking.unix_ms[frames]
-    following = np.searchsorted(tick_ms, now_ms)
-    about_to_run = tick_ms[following] - now_ms < 500
-    return np.where(about_to_run, 0, (now_ms - tick_ms[following - 1]) / 1000)
+def _timing(tracking: Tracking, pairs: pd.DataFrame) -> dict[str, np.ndarray]:
+    stamps = tracking.unix_ms
+    now_ms, launch_ms, arrival_ms, origin_ms = (
+        stamps[pairs[name]] for name in ("frame", "launch", "arrival", "origin")
+    )
+    since_tick_s, until_tick_s = _around_s(now_ms, stamps[:-1][np.diff(tracking.game_clock) < 0])
+    since_hoop_s, _ = _around_s(launch_ms, stamps[frames_through_the_hoop(tracking)])
+    return {
+        "period": tracking.period[pairs["frame"]],
+        "unix_ms": now_ms,
+        "busy_until_ms": np.maximum(launch_ms + _SHORTEST_FLIGHT_MS, ~pairs["touch"] * arrival_ms),
+        "overhead_s": (now_ms - origin_ms) / 1000,
+        "clock_stopped_s": np.where(until_tick_s < _CLOCK_STARTS_LATE_S, 0, since_tick_s),
+        "since_hoop_s": since_hoop_s,
+    }
+
+
+def _around_s(now_ms: np.ndarray, events_ms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Seconds since the latest of `events_ms`, and until the next."""
+    events_ms = np.r_[-np.inf, events_ms, np.inf]
+    following = np.searchsorted(events_ms, now_ms, "right")
+    return (now_ms - events_ms[following - 1]) / 1000, (events_ms[following] - now_ms) / 1000
+
+
+def _since_own_lift_s(pairs: pd.DataFrame) -> pd.Series:
+    """Seconds since the shooter last took the ball all the way up."""
+    full = (pairs["rise_ft"] >= _FULL_LIFT_FT) & (pairs["top_ft"] >= RELEASE_HEIGHT_FT)
+    own = full & ~pairs["touch"] & (pairs["shooter_ft"] <= _REACH_FT)
+    lift_ms = pairs["unix_ms"].where(own).groupby(pairs["attempt"]).shift()
+    return ((pairs["unix_ms"] - lift_ms.groupby(pairs["attempt"]).ffill()) / 1000).fillna(np.inf)

@@ -4,18 +4,8 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.shots.court import to_half_court
-from nba_shots_dag.shots.releases import find_releases
+from nba_shots_dag.shots.releases import OK, find_releases
 from nba_shots_dag.sources.tracking import PLAYERS_A_SIDE, Tracking
-
-OK = "ok"
-NOT_TRACKED = "not tracked"
-SHOOTER_NOT_TRACKED = "shooter not tracked"
-BALL_NOT_TRACKED = "ball not tracked"
-NO_FLIGHT = "no flight from the shooter"
-
-# An attempt is covered if there is a frame at each of these times before its logged clock.
-_COVERED_LAGS_S = np.arange(0.5, 5, 0.5)
-_COVERED_WITHIN_S = 0.125
 
 
 def correct_shots(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
@@ -26,17 +16,17 @@ def correct_shots(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
     """
     shots = attempts.reset_index(drop=True)
     releases = find_releases(tracking, shots)
-    covered, reason = _coverage(tracking, shots)
+    found = releases[releases["status"] == OK]
     home_id, away_id = tracking.home.team_id, tracking.away.team_id
     return shots.assign(
-        status=pd.array(np.where(shots.index.isin(releases.index), OK, reason), "str"),
-        covered=covered,
+        status=releases["status"],
+        covered=releases["covered"],
         opponent_id=np.where(shots["team_id"] == home_id, away_id, home_id),
-    ).join(_scenes(tracking, releases, shots["shooter_id"][releases.index].to_numpy(int)))
+    ).join(_scenes(tracking, found, shots["shooter_id"][found.index].to_numpy(int)))
 
 
 def _scenes(tracking: Tracking, releases: pd.DataFrame, shooter_id: np.ndarray) -> pd.DataFrame:
-    frame, basket = releases["frame"].to_numpy(), releases["basket"].to_numpy()
+    frame, basket = releases[["frame", "basket"]].to_numpy(int).T
     place = (tracking.player_ids[frame] == shooter_id[:, None]).argmax(axis=1)
     players = to_half_court(tracking.positions[frame], basket)
     shooter = players[np.arange(len(frame)), place]
@@ -56,27 +46,3 @@ def _scenes(tracking: Tracking, releases: pd.DataFrame, shooter_id: np.ndarray) 
         },
         index=releases.index,
     )
-
-
-def _coverage(tracking: Tracking, shots: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """Whether each attempt is covered, and what to say if its release is not found."""
-    covered, reason = np.zeros(len(shots), bool), np.full(len(shots), NOT_TRACKED, object)
-    for period, rows in shots.groupby("period").indices.items():
-        frames = np.flatnonzero((tracking.period == period) & ~np.isnan(tracking.game_clock))
-        if not len(frames):
-            continue
-        frames = frames[np.argsort(tracking.game_clock[frames], kind="stable")]
-        clock = tracking.game_clock[frames]
-        wanted = shots["logged_clock"].to_numpy(float)[rows, None] + _COVERED_LAGS_S
-        nearest = frames[np.searchsorted((clock[1:] + clock[:-1]) / 2, wanted)]
-        seen = np.abs(tracking.game_clock[nearest] - wanted) <= _COVERED_WITHIN_S
-        shooter_id = shots["shooter_id"].to_numpy(int)[rows, None, None]
-        has_shooter = (tracking.player_ids[nearest] == shooter_id).any(axis=-1).all(axis=1)
-        has_ball = ~np.isnan(tracking.ball[nearest, 2]).any(axis=1)
-        covered[rows] = seen.all(axis=1)
-        reason[rows] = np.select(
-            [~covered[rows], ~has_shooter, ~has_ball],
-            [NOT_TRACKED, SHOOTER_NOT_TRACKED, BALL_NOT_TRACKED],
-            NO_FLIGHT,
-        )
-    return covered, reason

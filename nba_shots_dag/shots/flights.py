@@ -5,80 +5,97 @@ lie. Tips and alley-oops are *touches*: the ball is already up there, and is sen
 towards the rim.
 """
 
+from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.shots.court import BASKETS, RIM_HEIGHT_FT
+from nba_shots_dag.shots.court import BASKETS, COURT_LENGTH_FT, RIM_HEIGHT_FT, RIM_RADIUS_FT
 from nba_shots_dag.sources.tracking import Tracking
 
 RELEASE_HEIGHT_FT = 9.0
-LONGEST_STEP_S = 0.5
-"""Frames further apart than this have a cut between them."""
+_OVERHEAD_FT = 8.0
+# Frames further apart than this have a cut between them.
+_LONGEST_STEP_MS = 500
 # A lift that is blocked below 9 ft is taken well short of its top, so before the block.
 _SHORT_OF_TOP_FT = 0.75
 _LOWEST_TOP_FT = 6.0
-_DRIBBLE_HEIGHT_FT = 4.0
-_OVERHEAD_FT = 8.0
+# Real heights, and what they count as: dribbles as nothing, and a third up to the rim.
+_STEADIED_HEIGHT_FT = ([4, 9.5, 109.5], [0, 5.5 / 3, 5.5 / 3 + 100])
+_IN_THE_NET_FT = 9.25
 _CATCH_FROM_RIM_FT = 2.5
+_AT_THE_RIM_FT = 2.0
 _NEAR_RIM_FT = 6.0
 _JITTER_FT = 0.3
+_COLUMNS = [
+    *((name, int) for name in ("launch", "end", "arrival", "origin")),
+    ("touch", bool),
+    *((name, float) for name in ("rise_ft", "top_ft", "miss_ft")),
+    ("cut_short", bool),
+]
 
 
 def find_flights(tracking: Tracking) -> pd.DataFrame:
     """One row per flight, in time order. Every frame of `tracking` must have the ball.
 
-    `start`, `launch` and `end` are frames: where the move begins, the last one before the ball
-    is away, and where it stops rising or closing in. `origin` is where the ball last went
-    overhead, or -1 if that was not tracked. `top_ft` and `miss_ft`, the closest that it comes to
-    a rim, describe the rest of the flight; `cut_short` says that the frames end first.
+    `launch` is the last frame before the ball is away, and `end` the one where it stops rising or
+    closing in. `arrival` is where it then reaches the rim, if it does, or else `end`.
+    `origin` is the frame where it last went overhead, or -1 if that was not tracked.
+    `miss_ft` is the closest that it comes to a rim, and `cut_short` says that the frames end
+    before it comes down. `basket` is the one nearer to where it is headed.
     """
-    height_ft = tracking.ball[:, 2]
-    rim_ft = rim_distance_ft(tracking.ball)
-    miss_ft = np.hypot(rim_ft, np.maximum(RIM_HEIGHT_FT - height_ft, 0))
-    cuts = np.flatnonzero(np.diff(tracking.unix_ms) > 1000 * LONGEST_STEP_S) + 1
-    rows = []
-    for first, stop in pairwise([0, *cuts, len(tracking)]):
-        heights, rims = height_ft[first:stop], rim_ft[first:stop]
-        low = np.r_[-1, np.flatnonzero(heights < _OVERHEAD_FT), stop - first]
-        for start, launch, end, touch in (*_rises(heights), *_approaches(heights, rims)):
-            went_up = low[np.searchsorted(low, launch, "right") - 1]
-            came_down = low[np.searchsorted(low, end, "right")]
-            flight = slice(first + launch, first + came_down)
-            rows.append(
-                (
-                    first + start,
-                    first + launch,
-                    first + end,
-                    first + went_up if went_up >= 0 else -1,
-                    touch,
-                    height_ft[first + launch : first + end + 1].max(),
-                    miss_ft[flight].min(),
-                    flight.stop == stop,
-                )
-            )
-    return pd.DataFrame(np.array(rows, _COLUMNS)).sort_values("launch", ignore_index=True)
+    ball, rim_ft = tracking.ball, _rim_distance_ft(tracking.ball)
+    cuts = np.flatnonzero(np.diff(tracking.unix_ms) > _LONGEST_STEP_MS) + 1
+    rows = [
+        row
+        for first, stop in pairwise(np.unique([0, *cuts, len(tracking)]))
+        for row in _unbroken_flights(ball[first:stop, 2], rim_ft[first:stop], first)
+    ]
+    flights = pd.DataFrame(np.array(rows, _COLUMNS)).sort_values("launch", kind="stable")
+    # The top of an arc is about half way.
+    landing_x_ft = 2 * ball[flights["end"], 0] - ball[flights["launch"], 0]
+    return flights.assign(basket=(landing_x_ft > COURT_LENGTH_FT / 2).astype(int))
 
 
-_COLUMNS = [
-    *((name, int) for name in ("start", "launch", "end", "origin")),
-    ("touch", bool),
-    ("top_ft", float),
-    ("miss_ft", float),
-    ("cut_short", bool),
-]
+def frames_through_the_hoop(tracking: Tracking) -> np.ndarray:
+    """Frames in which the ball has just dropped into the net."""
+    height_ft, rim_ft = tracking.ball[:, 2], _rim_distance_ft(tracking.ball)
+    dropped = (height_ft[:-1] >= _IN_THE_NET_FT) & (height_ft[1:] < _IN_THE_NET_FT)
+    return 1 + np.flatnonzero(dropped & (np.maximum(rim_ft[:-1], rim_ft[1:]) < RIM_RADIUS_FT))
 
 
-def rim_distance_ft(ball: np.ndarray) -> np.ndarray:
+def _rim_distance_ft(ball: np.ndarray) -> np.ndarray:
     """Along the floor, from the ball to the centre of the nearer basket."""
-    along_ft = np.minimum(*(np.abs(ball[..., 0] - x) for x in BASKETS[:, 0]))
-    return np.hypot(along_ft, ball[..., 1] - BASKETS[0, 1])
+    along_ft = np.minimum(*(np.abs(ball[:, 0] - x_ft) for x_ft in BASKETS[:, 0]))
+    return np.hypot(along_ft, ball[:, 1] - BASKETS[0, 1])
+
+
+def _unbroken_flights(height_ft: np.ndarray, rim_ft: np.ndarray, first: int) -> Iterator[tuple]:
+    """The rows of `find_flights` for a stretch without cuts that begins at frame `first`."""
+    miss_ft = np.hypot(rim_ft, np.maximum(RIM_HEIGHT_FT - height_ft, 0))
+    low = [-1, *np.flatnonzero(height_ft < _OVERHEAD_FT).tolist(), len(height_ft)]
+    for start, launch, end, touch in (*_rises(height_ft), *_approaches(height_ft, rim_ft)):
+        went_up, came_down = low[bisect(low, launch) - 1], low[bisect(low, end)]
+        at_rim = miss_ft[end:came_down] < _AT_THE_RIM_FT
+        yield (
+            first + launch,
+            first + end,
+            first + end + (at_rim.argmax() if at_rim.any() else 0),
+            first + went_up if went_up >= 0 else -1,
+            touch,
+            height_ft[end] - height_ft[start],
+            height_ft[launch : end + 1].max(),
+            miss_ft[launch:came_down].min(),
+            came_down == len(height_ft),
+        )
 
 
 def _rises(height_ft: np.ndarray) -> Iterator[tuple[int, int, int, bool]]:
-    for start, end in _climbs(np.maximum(height_ft, _DRIBBLE_HEIGHT_FT)):
+    # Below the rim the ball wobbles in the hands, so a dip must be deeper to end a lift.
+    steadied_ft = np.interp(height_ft, *_STEADIED_HEIGHT_FT)
+    for start, end in _climbs(steadied_ft):
         top_ft = height_ft[end]
         if top_ft >= _LOWEST_TOP_FT:
             level_ft = min(RELEASE_HEIGHT_FT, top_ft - _SHORT_OF_TOP_FT)
