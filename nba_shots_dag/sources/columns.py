@@ -9,7 +9,7 @@ from nba_shots_dag.errors import InputError
 
 GAME_ID_LENGTH = 10
 PERIOD_S = 720.0
-WHOLE = r"[0-9]{1,15}(?:[.,]0{0,2})?"
+WHOLE = r"[0-9]{1,15}(?:\.0*)?"
 
 
 def refuse_cells(path: Path, column: pd.Series, wrong: pd.Series, expected: str) -> None:
@@ -37,7 +37,7 @@ def as_ids(path: Path, column: pd.Series, *, optional: bool = False) -> pd.Serie
     """
     is_whole = column.str.fullmatch(WHOLE).fillna(optional).astype(bool)
     refuse_cells(path, column, ~is_whole, "a whole number with all its digits")
-    digits = column.str.replace(r"[.,]0*$", "", regex=True)
+    digits = column.str.replace(r"\.0*$", "", regex=True)
     return digits.astype("Int64" if optional else "int64")
 
 
@@ -63,7 +63,7 @@ def as_periods(path: Path, column: pd.Series) -> pd.Series:
 
 def as_flags(path: Path, column: pd.Series) -> pd.Series:
     """Booleans from 1 and 0, or from the words that spreadsheets write for them."""
-    words = column.str.lower().str.replace(r"[.,]0*$", "", regex=True)
+    words = column.str.lower().str.replace(r"\.0*$", "", regex=True)
     is_set = words.isin(["1", "true", "yes"])
     refuse_cells(path, column, ~is_set & ~words.isin(["0", "false", "no"]), "1 or 0")
     return is_set.astype(bool)

@@ -48,12 +48,15 @@ class LabelSource:
 
     def __init__(self, data_folder: Path) -> None:
         self.data_folder = data_folder
-        self._last_read: dict[str, tuple[Path, PlayByPlay] | None] = {}
+        self._last_read: dict[str, list[PlayByPlay]] = {}
 
     def attempts(self, game_id: str) -> pd.DataFrame:
         """One row per field-goal attempt, in order of play; InputError if none is known."""
-        logged, charted = self._logged_attempts(game_id), self._charted_attempts(game_id)
-        if logged is not None:
+        facts = ["shooter_id", "made", "points"]
+        logs = {events.path: events.attempts for events in self._play_by_plays(game_id)}
+        charts = {chart.path: chart.attempts(game_id) for chart in self._charts_of(game_id)}
+        logged, charted = _one_row_per_event(logs, facts), _one_row_per_event(charts, facts)
+        if logged is not None and not logged.empty:
             attempts = logged if charted is None else _merge(logged, charted)
         elif charted is not None:
             self._require_misses(game_id)
@@ -68,14 +71,12 @@ class LabelSource:
 
     def shooting_fouls(self, game_id: str) -> pd.DataFrame | None:
         """One row per shooting foul, in order of play; None without play-by-play."""
-        if (found := self._play_by_play(game_id)) is None:
-            return None
-        path, events = found
-        fouls = _one_row_per_event(path, events.shooting_fouls, ["fouler_id", "drawn_by_id"])
-        return _in_order_of_play(fouls, game_id, SHOOTING_FOUL_COLUMNS)
+        files = {events.path: events.shooting_fouls for events in self._play_by_plays(game_id)}
+        fouls = _one_row_per_event(files, ["fouler_id"])
+        return None if fouls is None else _in_order_of_play(fouls, game_id, SHOOTING_FOUL_COLUMNS)
 
     def fingerprint(self, game_id: str) -> str:
-        """Changes with this game's play-by-play file and its shot chart rows. Never raises."""
+        """Changes with this game's play-by-play files and its shot chart rows. Never raises."""
         digest = hashlib.sha256()
         try:
             for path in self._event_files.get(game_id, []):
@@ -91,8 +92,8 @@ class LabelSource:
     def _event_files(self) -> dict[str, list[Path]]:
         files = defaultdict(list)
         for path in table_files(self.data_folder / "events"):
-            if number := re.fullmatch(r"([0-9]+)(\.0)?", path.stem):
-                files[number[1].zfill(GAME_ID_LENGTH)].append(path)
+            for number in re.findall(r"[0-9]{8,}", path.stem):
+                files[number.zfill(GAME_ID_LENGTH)].append(path)
         return files
 
     @cached_property
@@ -109,27 +110,12 @@ class LabelSource:
         charts = [chart for chart in self._charts if game_id in chart]
         return [chart for chart in charts if not chart.is_retimed] or charts
 
-    def _play_by_play(self, game_id: str) -> tuple[Path, PlayByPlay] | None:
+    def _play_by_plays(self, game_id: str) -> list[PlayByPlay]:
+        """The last game's are kept, since its attempts and its fouls are asked for together."""
         if game_id not in self._last_read:
-            paths = self._event_files.get(game_id, [])
-            read = (
-                (path, events) for path in paths if (events := read_play_by_play(path, game_id))
-            )
-            self._last_read = {game_id: next(read, None)}
+            read = (read_play_by_play(path, game_id) for path in self._event_files.get(game_id, []))
+            self._last_read = {game_id: [events for events in read if events]}
         return self._last_read[game_id]
-
-    def _logged_attempts(self, game_id: str) -> pd.DataFrame | None:
-        found = self._play_by_play(game_id)
-        if found is None or found[1].attempts.empty:
-            return None
-        return _one_row_per_event(found[0], found[1].attempts, ["shooter_id", "made", "points"])
-
-    def _charted_attempts(self, game_id: str) -> pd.DataFrame | None:
-        attempts = None
-        for chart in self._charts_of(game_id):
-            together = pd.concat([attempts, chart.attempts(game_id)])
-            attempts = _one_row_per_event(chart.path, together, ["shooter_id", "made", "points"])
-        return attempts
 
     def _require_misses(self, game_id: str) -> None:
         charts = self._charts_of(game_id)
@@ -141,18 +127,20 @@ class LabelSource:
             )
 
 
-def _one_row_per_event(path: Path, events: pd.DataFrame, facts: list[str]) -> pd.DataFrame:
-    """Drop repeats of an event, and refuse those that contradict its `facts`."""
-    events = events.drop_duplicates(["event_id", "period", *facts])
-    repeats = events["event_id"][events["event_id"].duplicated()]
-    if not repeats.empty:
-        raise InputError(
-            path,
-            f"{events.index.name or 'row'} {repeats.index[0]} contradicts an earlier row "
-            f"about event {repeats.iloc[0]} of the same game, in this file or one beside it",
-            "Delete the wrong row, or the older file",
-        )
-    return events
+def _one_row_per_event(files: dict[Path, pd.DataFrame], facts: list[str]) -> pd.DataFrame | None:
+    """Pool the files' events, dropping repeats and refusing those that differ in `facts`."""
+    pooled = None
+    for path, events in files.items():
+        pooled = pd.concat([pooled, events]).drop_duplicates(["event_id", "period", *facts])
+        repeats = pooled["event_id"][pooled["event_id"].duplicated()]
+        if not repeats.empty:
+            raise InputError(
+                path,
+                f"{events.index.name} {repeats.index[0]} contradicts another row about event "
+                f"{repeats.iloc[0]} of the same game, in {' or '.join(p.name for p in files)}",
+                "Delete the wrong row, or the older file",
+            )
+    return pooled
 
 
 def _merge(logged: pd.DataFrame, charted: pd.DataFrame) -> pd.DataFrame:

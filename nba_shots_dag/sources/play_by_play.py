@@ -34,13 +34,14 @@ V3_COLUMNS = (
 class PlayByPlay:
     """What the scorer logged; `sources.labels` describes the columns."""
 
+    path: Path
     attempts: pd.DataFrame
     shooting_fouls: pd.DataFrame
 
 
 def read_play_by_play(path: Path, game_id: str) -> PlayByPlay | None:
     """Read the events of `game_id`; None if the file has a header but no events."""
-    table = read_table(path, required=["GAME_ID", "PERIOD"])
+    table = read_table(path, ["GAME_ID", "PERIOD"], [*V2_COLUMNS, *V3_COLUMNS, "PLAYERNAMEI"])
     if table.empty:
         return None
     game_ids = as_game_ids(path, table["GAME_ID"])
@@ -58,7 +59,7 @@ def _read_v2(path: Path, events: pd.DataFrame) -> PlayByPlay:
             "this play-by-play has no player ids (the v1 layout), so it names no shooter",
             "Replace it with v2 or v3 play-by-play, or delete it and give a shot chart",
         )
-    require_columns(path, events, V2_COLUMNS)
+    require_columns(path, list(events), V2_COLUMNS)
     kind = as_ids(path, events["EVENTMSGTYPE"])
     code = as_ids(path, events["EVENTMSGACTIONTYPE"], optional=True)
 
@@ -84,13 +85,13 @@ def _read_v2(path: Path, events: pd.DataFrame) -> PlayByPlay:
         drawn_by_id=_optional_ids(path, fouls["PLAYER2_ID"]),
         drawn_by_team_id=_optional_ids(path, fouls["PLAYER2_TEAM_ID"]),
     )
-    return PlayByPlay(attempts, shooting_fouls)
+    return PlayByPlay(path, attempts, shooting_fouls)
 
 
 def _read_v3(path: Path, events: pd.DataFrame) -> PlayByPlay:
-    require_columns(path, events, V3_COLUMNS)
+    require_columns(path, list(events), V3_COLUMNS)
     events = events.fillna({"ACTIONTYPE": "", "SUBTYPE": "", "DESCRIPTION": ""})
-    kind = events["ACTIONTYPE"].str.lower()
+    kind = events["ACTIONTYPE"].str.lower().str.strip(" .")
     shots = events[kind.isin(["made shot", "missed shot"])]
     # A block is a row of its own, under the number of the shot.
     blocks = events[events["DESCRIPTION"].str.contains(r"\([0-9]+ BLK\)", case=False)]
@@ -105,7 +106,7 @@ def _read_v3(path: Path, events: pd.DataFrame) -> PlayByPlay:
         assisted=shots["DESCRIPTION"].str.contains(r" AST\)", case=False),
         blocked=shots["ACTIONNUMBER"].isin(blocks["ACTIONNUMBER"]),
     )
-    return PlayByPlay(attempts, _v3_shooting_fouls(path, events, kind))
+    return PlayByPlay(path, attempts, _v3_shooting_fouls(path, events, kind))
 
 
 def _v3_shooting_fouls(path: Path, events: pd.DataFrame, kind: pd.Series) -> pd.DataFrame:

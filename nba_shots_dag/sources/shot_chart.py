@@ -28,7 +28,7 @@ class ShotChart:
     """One shot chart file, parsed once. A bad value costs only the game that it belongs to."""
 
     def __init__(self, path: Path) -> None:
-        table = read_table(path, REQUIRED)
+        table = read_table(path, REQUIRED, [*OPTIONAL, "SHOT_TIME"])
         self.path = path
         # The mirror's shots_fixed.csv holds some of the attempts in shots.csv, with a SHOT_TIME
         # added and LOC_X, LOC_Y overwritten by ball positions in other units.

@@ -5,20 +5,32 @@ import io
 import json
 import re
 from collections.abc import Sequence
-from itertools import islice
+from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
+from sys import intern
 from typing import Any
 
 import pandas as pd
 
 from nba_shots_dag.errors import InputError
+from nba_shots_dag.sources.cells import plain_spellings
 
 TABLE_SUFFIXES = (".csv", ".json")
 MAX_TABLE_BYTES = 256 * 2**20  # A season's shot chart is about 45 MB.
+MAX_COLUMNS = 500
 SEPARATORS = ",;\t|"
 HEADER_SEARCH_LINES = 30
-MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>", "-"]
 EXPORT_AGAIN = "Download or export the file again"
+
+
+@dataclass(frozen=True)
+class _Grid:
+    header: list[str]
+    rows: dict[int, list[str]]  # By line or by row, as `counted_in` says.
+    counted_in: str
+    separator: str = ","
+    parameters: dict[str, Any] = field(default_factory=dict)
 
 
 def table_files(folder: Path) -> list[Path]:
@@ -30,29 +42,43 @@ def table_files(folder: Path) -> list[Path]:
     )
 
 
-def read_table(path: Path, required: Sequence[str] = ()) -> pd.DataFrame:
+def read_table(
+    path: Path, required: Sequence[str] = (), optional: Sequence[str] = ()
+) -> pd.DataFrame:
     """Read a table as text cells under upper-case names, with empty cells missing.
 
-    The index holds each row's line (CSV) or row number (JSON), which `sources.columns` quotes
-    when it refuses a value. `attrs["parameters"]` holds the request behind a JSON response.
+    `required` and `optional` columns are found whatever their case, spacing and punctuation. The
+    index holds each row's line (CSV) or number (JSON), which `sources.columns` quotes when it
+    refuses a value. `attrs["parameters"]` holds the request behind a JSON response.
     """
-    text = _read_text(path)
-    is_json = path.suffix.lower() == ".json"
-    table = _json_table(path, text, required) if is_json else _csv_table(path, text, required)
-    table = _tidy(path, table, required)
-    require_columns(path, table, required)
+    known = [*required, *optional]
+    read_grid = _json_grid if path.suffix.lower() == ".json" else _csv_grid
+    grid = read_grid(path, _read_text(path), known)
+    _require_narrow(path, grid.header)
+    spelling = {_letters(name): name for name in known}
+    names = [spelling.get(_letters(name), "_".join(_words(name))) for name in grid.header]
+    require_columns(path, names, required)
+    table = _to_frame(path, grid, names)
+    if grid.parameters:
+        table.attrs["parameters"] = grid.parameters
     return table
 
 
-def require_columns(path: Path, table: pd.DataFrame, required: Sequence[str]) -> None:
-    """Refuse a table that lacks any of the `required` columns."""
-    if missing := [name for name in required if name not in table.columns]:
-        found = ", ".join(name[:30] for name in table.columns[:6]) or "no column"
+def require_columns(path: Path, names: Sequence[str], required: Sequence[str]) -> None:
+    """Refuse a table whose column `names` lack any that is `required`."""
+    if missing := [name for name in required if name not in names]:
+        found = ", ".join(name[:30] for name in names[:6] if name) or "no name"
         raise InputError(
             path,
             f"it has no column {', '.join(missing)} (it starts with {found})",
             "Check that this is the right table, with the NBA's column names in its header",
         )
+
+
+def _require_narrow(path: Path, header: Sequence[str]) -> None:
+    if len(header) > MAX_COLUMNS:
+        cause = f"it has {len(header):,} columns, and the limit is {MAX_COLUMNS}"
+        raise InputError(path, cause, "Check that it is a table with one record on each row")
 
 
 def _read_text(path: Path) -> str:
@@ -72,94 +98,87 @@ def _read_text(path: Path) -> str:
     return text
 
 
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", name.upper())
+
+
 def _letters(name: str) -> str:
-    """What is left of a column name when its case, spacing and punctuation are ignored."""
-    return re.sub(r"[\W_]+", "", name).upper()
+    return "".join(_words(name))
 
 
-def _count_named(header: Sequence[str], required: Sequence[str]) -> int:
-    return len({_letters(name) for name in header} & {_letters(name) for name in required})
+def _count_known(header: Sequence[str], known: Sequence[str]) -> int:
+    return len(set(map(_letters, header[:MAX_COLUMNS])) & set(map(_letters, known)))
 
 
-def _csv_table(path: Path, text: str, required: Sequence[str]) -> pd.DataFrame:
+def _csv_grid(path: Path, text: str, known: Sequence[str]) -> _Grid:
+    lines = io.StringIO(text)
+    title_lines, separator = _find_header(list(islice(lines, HEADER_SEARCH_LINES)), known)
+    lines.seek(0)
+    # Without `strict`, a quote that is never closed would swallow the rest of the file.
+    reader = csv.reader(
+        islice(lines, title_lines, None), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    rows, last_line = {}, title_lines
     try:
-        title_lines, separator = _find_header(text, required)
-        lines = islice(io.StringIO(text), title_lines, None)
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         header = next(reader)
-        numbered = [(title_lines + reader.line_num, row) for row in reader]
+        for row in reader:
+            last_line = title_lines + reader.line_num
+            # Exports that were pasted together repeat their header.
+            if row != header and "".join(row).strip():
+                rows[last_line] = list(map(intern, row))
     except csv.Error as error:
-        raise InputError(path, f"it is not valid CSV ({error})", EXPORT_AGAIN) from error
-    # Exports that were pasted together repeat their header.
-    rows = {line: row for line, row in numbered if row != header and "".join(row).strip()}
+        cause = f"it is not valid CSV after line {last_line} ({error})"
+        raise InputError(path, cause, "Mend the quotes there, or export it again") from error
     while header and not header[-1].strip():
         header.pop()
-    if _count_named(header, required) < len(required):
-        rows = {}  # The missing column is the fault to report, whatever the rows look like.
-    cells = [_fit_row(path, f"line {line}", row, len(header)) for line, row in rows.items()]
-    return pd.DataFrame(cells, pd.Index(rows, name="line"), header, dtype="string")
+    return _Grid(header, rows, "line", separator)
 
 
-def _find_header(text: str, required: Sequence[str]) -> tuple[int, str]:
+def _find_header(lines: list[str], known: Sequence[str]) -> tuple[int, str]:
     """How many lines stand above the header, and the separator that splits it."""
     best, best_score = (0, ","), (0, 0)
-    for number, line in enumerate(islice(io.StringIO(text), HEADER_SEARCH_LINES)):
+    for number, line in enumerate(lines):
         for separator in SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            names = [cell for cell in cells if re.search("[A-Za-z]", cell)]
-            score = (_count_named(names, required), len(names))
+            cells = line.split(separator, MAX_COLUMNS)[:MAX_COLUMNS]
+            names = [cell[:100] for cell in cells if re.search("[A-Za-z]", cell)]
+            score = (_count_known(names, known), len(names))
             if score > best_score:
                 best, best_score = (number, separator), score
     return best
 
 
-def _fit_row(path: Path, place: str, row: list[str], width: int) -> list[str]:
-    if len(row) == width:
-        return row
-    if len(row) < width or "".join(row[width:]).strip():
-        raise InputError(
-            path,
-            f"{place} has {len(row)} cells where the header has {width}",
-            f"Mend or delete that row. If the file was cut short: {EXPORT_AGAIN.lower()}",
-        )
-    return row[:width]
-
-
-def _json_table(path: Path, text: str, required: Sequence[str]) -> pd.DataFrame:
+def _json_grid(path: Path, text: str, known: Sequence[str]) -> _Grid:
     try:
         response = json.loads(text)
+        tables = _tables_in(path, response)
     except (ValueError, RecursionError) as error:
         raise InputError(path, f"it is not valid JSON ({error})", EXPORT_AGAIN) from error
-    tables = _tables_in(response)
     if not tables:
         cause = "it holds no table (neither resultSets, game.actions nor a list of rows)"
         raise InputError(path, cause, "Save the response of stats.nba.com as it came")
-    header, rows = max(tables, key=lambda table: _count_named(table[0], required))
-    cells = [
-        _fit_row(path, f"row {number}", ["" if v is None else str(v) for v in row], len(header))
-        for number, row in enumerate(rows, start=1)
-    ]
-    table = pd.DataFrame(cells, pd.RangeIndex(1, len(rows) + 1, name="row"), header, dtype="string")
+    header, rows = max(tables, key=lambda table: _count_known(table[0], known))
+    cells = {number: list(map(str, row)) for number, row in enumerate(rows, start=1)}
     match response:
         case {"parameters": dict(parameters)}:
-            table.attrs["parameters"] = parameters
-    return table
+            return _Grid(header, cells, "row", parameters=parameters)
+    return _Grid(header, cells, "row")
 
 
-def _tables_in(node: Any) -> list[tuple[list[str], list[list[Any]]]]:
+def _tables_in(path: Path, node: Any) -> list[tuple[list[str], list[list[Any]]]]:
     """The header and rows of every table in a response."""
     match node:
         case {"headers": list(header), "rowSet": list(rows)} if _all_are(list, rows):
             return [([str(name) for name in header], rows)]
         case {"resultSets": list(result_sets)}:
-            return [table for result_set in result_sets for table in _tables_in(result_set)]
+            return [table for result_set in result_sets for table in _tables_in(path, result_set)]
         case {"resultSets": dict(result_set)} | {"resultSet": dict(result_set)}:
-            return _tables_in(result_set)
+            return _tables_in(path, result_set)
         case {"game": {"gameId": game_id, "actions": list(actions)}} if _all_are(dict, actions):
             records = [{"gameId": game_id, **action} for action in actions]
-            return _tables_in(records) or [(["gameId", "period"], [])]
+            return _tables_in(path, records) or [(["gameId", "period"], [])]
         case [dict(), *_] if _all_are(dict, node):
             header = list(dict.fromkeys(name for record in node for name in record))
+            _require_narrow(path, header)
             return [(header, [[record.get(name) for name in header] for record in node])]
     return []
 
@@ -168,18 +187,21 @@ def _all_are(kind: type, items: list[Any]) -> bool:
     return all(isinstance(item, kind) for item in items)
 
 
-def _tidy(path: Path, table: pd.DataFrame, required: Sequence[str]) -> pd.DataFrame:
-    spelling = {_letters(name): name for name in required}
-    columns: dict[str, pd.Series] = {}
-    for heading, column in table.items():
-        name = spelling.get(_letters(heading), re.sub(r"[\W_]+", "_", heading).strip("_").upper())
-        cells = column.str.strip()
-        cells = cells.mask(cells.isin(MISSING))
-        if name in columns and not cells.equals(columns[name]):
+def _to_frame(path: Path, grid: _Grid, names: list[str]) -> pd.DataFrame:
+    width = len(names)
+    for number, row in grid.rows.items():
+        if len(row) < width or "".join(row[width:]).strip():
+            raise InputError(
+                path,
+                f"{grid.counted_in} {number} has {len(row)} cells where the header has {width}",
+                f"Mend or delete that row. If the file was cut short, {EXPORT_AGAIN.lower()}",
+            )
+    rows = grid.rows.values()
+    plain = plain_spellings(path, set(chain.from_iterable(rows)), grid.separator)
+    columns: dict[str, list[str | None]] = {}
+    for place, name in enumerate(names):
+        cells = [plain[row[place]] for row in rows]
+        if name and columns.setdefault(name, cells) != cells:
             cause = f"it has two different columns named {name}"
             raise InputError(path, cause, "Delete or rename one of them")
-        if name:
-            columns[name] = cells
-    tidied = pd.DataFrame(columns, index=table.index)
-    tidied.attrs = table.attrs
-    return tidied
+    return pd.DataFrame(columns, pd.Index(grid.rows, "int64", name=grid.counted_in), dtype="string")
