@@ -1,0 +1,105 @@
+"""`nba-shots fetch`: fill a data folder from the public sources."""
+
+import re
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeRemainingColumn
+
+from nba_shots_dag.cli.shared import HomeOption, err, out
+from nba_shots_dag.errors import InputError, NbaShotsError
+from nba_shots_dag.home import DEFAULT_HOME
+from nba_shots_dag.simulation.marker import is_simulated
+
+if TYPE_CHECKING:
+    from nba_shots_dag.sources.download import Tally
+
+FIRST_TRACKED_YEAR = 2013
+WARNINGS_SHOWN = 10
+
+
+def _checked_seasons(seasons: list[str] | None) -> list[str] | None:
+    for season in seasons or []:
+        years = re.fullmatch(r"(20[0-9]{2})-([0-9]{2})", season)
+        if not years or (int(years[1]) + 1) % 100 != int(years[2]):
+            raise typer.BadParameter(f"write a season like 2015-16, not {season!r}")
+        if int(years[1]) < FIRST_TRACKED_YEAR:
+            raise typer.BadParameter("the NBA's player-tracking tables begin with 2013-14")
+    return seasons
+
+
+def _network(text: str, **bounds: Any) -> Any:
+    return typer.Option(help=text, rich_help_panel="Network", **bounds)
+
+
+def fetch(
+    data: Annotated[Path, typer.Argument(file_okay=False, help="The data folder to fill.")],
+    games: Annotated[
+        int | None,
+        typer.Option(min=0, help="Only the earliest N games of 2015-16, the one tracked season."),
+    ] = None,
+    season: Annotated[
+        list[str] | None,
+        typer.Option(callback=_checked_seasons, help="In place of 2015-16; may be repeated."),
+    ] = None,
+    tables: Annotated[bool, typer.Option(help="Fetch the seasons' player tables.")] = True,
+    refresh: Annotated[
+        bool, typer.Option("--refresh", help="Fetch player tables again, as during a season.")
+    ] = False,
+    pause: Annotated[float, _network("Seconds between requests.", min=0, max=600)] = 1.0,
+    timeout: Annotated[float, _network("Seconds to wait for a server.", min=0.01, max=3600)] = 30.0,
+    listing_url: Annotated[str | None, _network("Another GitHub tree of the mirror.")] = None,
+    files_url: Annotated[str | None, _network("Another server of the mirror's files.")] = None,
+    stats_url: Annotated[str | None, _network("A stand-in for stats.nba.com/stats.")] = None,
+    home: HomeOption = DEFAULT_HOME,
+) -> None:
+    """Download the public games and player tables. Run it again to resume."""
+    from nba_shots_dag.sources import mirror, nba_stats
+    from nba_shots_dag.sources.download import Client, Tally
+
+    if is_simulated(data):
+        raise InputError(data, "it holds simulated games", "Fetch real ones into another folder")
+    seasons = list(dict.fromkeys(season or [mirror.TRACKED_SEASON]))
+    client, tally = Client(pause, timeout), Tally()
+    with _Bars() as bars:
+        if games or (games is None and mirror.TRACKED_SEASON in seasons):
+            urls = listing_url or mirror.LISTING_URL, files_url or mirror.FILES_URL
+            mirror.Mirror(client, *urls).fetch_games(data, games, tally, bars.show)
+        stats = nba_stats.NbaStats(client, stats_url or nba_stats.STATS_URL)
+        for name in seasons if tables else []:
+            stats.fetch_season(data, name, tally, bars.show, refresh=refresh)
+    _summarise(tally, data, home)
+
+
+class _Bars(Progress):
+    """One bar for each kind of thing that is fetched."""
+
+    def __init__(self) -> None:
+        columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+        super().__init__("{task.description}", *columns, console=err)
+        self._bars: dict[str, TaskID] = {}
+
+    def show(self, what: str, done: int, total: int) -> None:
+        if what not in self._bars:
+            self._bars[what] = self.add_task(what, total=total)
+        self.update(self._bars[what], completed=done)
+
+
+def _summarise(tally: "Tally", data: Path, home: Path) -> None:
+    for warning in tally.warnings[:WARNINGS_SHOWN]:
+        err.print(warning, style="yellow", soft_wrap=True)
+    if (unshown := len(tally.warnings) - WARNINGS_SHOWN) > 0:
+        err.print(f"There are {unshown} more warnings like these.", style="yellow")
+    megabytes = sum(path.stat().st_size for path in tally.downloaded) / 1e6
+    out.print(
+        f"Files downloaded: {len(tally.downloaded)} ({megabytes:,.1f} MB). "
+        f"Already there: {len(tally.already_there)}."
+    )
+    if tally.downloaded or tally.already_there:
+        elsewhere = [] if home == DEFAULT_HOME else ["--home", str(home)]
+        out.print("Next:", shlex.join(["nba-shots", "run", str(data), *elsewhere]), soft_wrap=True)
+    if tally.failures:
+        lines = ["not everything arrived.", *tally.failures, "Run the same command to resume."]
+        raise NbaShotsError("\n".join(lines))

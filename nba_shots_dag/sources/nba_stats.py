@@ -1,0 +1,113 @@
+"""A season's player tables from stats.nba.com, with the requests that `nba_api` builds."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from nba_api.stats.endpoints import (
+    LeagueDashPlayerPtShot,
+    LeagueDashPlayerStats,
+    LeagueDashPtStats,
+    PlayerIndex,
+)
+from nba_api.stats.library.http import NBAStatsHTTP
+
+from nba_shots_dag.atomic import replacing
+from nba_shots_dag.errors import InputError
+from nba_shots_dag.sources.download import Client, DownloadError, ShowProgress, Tally
+from nba_shots_dag.sources.season_columns import TABLE_COLUMNS
+from nba_shots_dag.sources.seasons import season_files, season_folder
+from nba_shots_dag.sources.tables import read_table
+
+STATS_URL = NBAStatsHTTP.base_url.removesuffix("/{endpoint}")
+TRACKING_MEASURES = {
+    "defense": "Defense",
+    "rebounding": "Rebounding",
+    "possessions": "Possessions",
+    "drives": "Drives",
+    "passing": "Passing",
+    "speed_distance": "SpeedDistance",
+    "elbow_touch": "ElbowTouch",
+    "post_touch": "PostTouch",
+    "paint_touch": "PaintTouch",
+}
+DEFENDER_DISTANCES = {
+    "shots_defender_0-2": "0-2 Feet - Very Tight",
+    "shots_defender_2-4": "2-4 Feet - Tight",
+    "shots_defender_4-6": "4-6 Feet - Open",
+    "shots_defender_6-plus": "6+ Feet - Wide Open",
+}
+
+
+@dataclass(frozen=True)
+class NbaStats:
+    client: Client
+    url: str = STATS_URL
+
+    def fetch_season(
+        self, data: Path, season: str, tally: Tally, show: ShowProgress, *, refresh: bool = False
+    ) -> None:
+        """Fetch the tables that are missing; with `refresh`, also those fetched before."""
+        folder, requests = season_folder(data, season), _requests(season)
+        present = {path.stem.lower(): path for path in season_files(folder)}
+        headers = NBAStatsHTTP.headers | {"Host": urlsplit(self.url).netloc}
+        for done, (table, request) in enumerate(requests.items()):
+            show(f"{season} tables", done, len(requests))
+            path = folder / f"{table}.json"
+            if table in present and not (refresh and present[table] == path):
+                tally.already_there.append(present[table])
+                continue
+            # nba_api finds that some endpoints need their parameters in order.
+            parameters = sorted(request.parameters.items())
+            try:
+                save = partial(_save, path, season)
+                self.client.fetch(f"{self.url}/{request.endpoint}", save, parameters, headers)
+            except DownloadError as error:
+                # A season needs every table, and a server that hangs would hang for each.
+                tally.failures.append(
+                    f"The {season} tables stopped at {table}. {error}. stats.nba.com often "
+                    "ignores cloud and VPN addresses, so try from a home or office connection."
+                )
+                return
+            tally.downloaded.append(path)
+        show(f"{season} tables", len(requests), len(requests))
+
+
+def _requests(season: str) -> dict[str, Any]:
+    """Unsent requests by table. Left to itself, nba_api asks for this season, and for teams."""
+    unsent = {"season": season, "get_request": False}
+    regular = {**unsent, "season_type_all_star": "Regular Season"}
+    totals = {**regular, "per_mode_simple": "Totals"}
+    return {
+        **{
+            measure.lower(): LeagueDashPlayerStats(
+                measure_type_detailed_defense=measure, per_mode_detailed="Totals", **regular
+            )
+            for measure in ("Base", "Advanced")
+        },
+        # Without this the index leaves out those who have since retired.
+        "player_index": PlayerIndex(historical_nullable="1", **unsent),
+        **{
+            table: LeagueDashPtStats(pt_measure_type=measure, player_or_team="Player", **totals)
+            for table, measure in TRACKING_MEASURES.items()
+        },
+        **{
+            table: LeagueDashPlayerPtShot(close_def_dist_range_nullable=distance, **totals)
+            for table, distance in DEFENDER_DISTANCES.items()
+        },
+    }
+
+
+def _save(path: Path, season: str, reply: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(reply)
+        try:
+            table = read_table(scratch, TABLE_COLUMNS[path.stem])
+        except InputError as error:
+            raise DownloadError(f"the reply is not the table, as {error.cause}") from error
+        if table.empty:
+            raise DownloadError("the reply lists no player")
+        if (answered := table.attrs.get("parameters", {}).get("Season", season)) != season:
+            raise DownloadError(f"the reply is about {answered}")
