@@ -47,7 +47,7 @@ class Scaling:
         return ((values - self.response_centre) / self.response_scale).round(8)
 
     def in_response_units(self, beta: np.ndarray) -> np.ndarray:
-        """Standardised coefficients, the intercept first on the last axis, in the response's unit."""
+        """Standardised coefficients, with the intercept first, in the response's unit."""
         scaled = beta * self.response_scale
         scaled[..., 0] += self.response_centre
         return scaled

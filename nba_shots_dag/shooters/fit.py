@@ -25,6 +25,7 @@ MIN_DRAWS = 500
 WARM_UP_DRAWS = 100
 QUANTILE_SWEEPS, LASSO_SWEEPS = 12, 3
 MAX_DOUBLINGS = 5
+TRACE_DRAWS = 200
 DEFAULTS = ShooterSettings()
 
 
@@ -50,6 +51,14 @@ class Fit:
         predictors = numeric_columns(frame, list(self.scaling.centres.index))
         values = self.scaling.predict(predictors, self.coefficients["mean"].to_numpy())
         return pd.Series(values, frame.index)
+
+    def slowest_trace(self) -> pd.DataFrame:
+        """Evenly spaced draws (term, chain, draw, value) of the slope with the fewest effective."""
+        slopes = self.coefficients.iloc[1:]
+        term = slopes.term[slopes.ess.idxmin()]
+        draws = self.posterior.posterior["beta"].sel(term=term)
+        shown = draws[:, :: max(1, draws.sizes["draw"] // TRACE_DRAWS)]
+        return shown.to_dataframe("value").reset_index()
 
     def save_posterior(self, path: Path) -> None:
         """Write a file for `arviz.from_netcdf`."""

@@ -28,7 +28,7 @@ CONTROLS = {
     "wins": "Games won when he played",
     "usage": "Share of his team's plays that he used while on the floor",
     "pace": "Possessions per 48 minutes while he was on the floor",
-    "pie_difference": "His player impact estimate (PIE) less his team-mates' mean, weighted by games",
+    "pie_difference": "His impact estimate (PIE) less his team-mates' mean, weighted by games",
 }
 MADE_THREES = {span: f"threes_{span.replace('-', '_')}_ft" for span in DEFENDER_RANGES}
 

@@ -1,0 +1,169 @@
+"""A season's 3-point report, for a general manager."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from nba_shots_dag.reports import shooter_figures as figures
+from nba_shots_dag.reports.page import write_page
+from nba_shots_dag.reports.shooter_pages import TRENDS_PAGE, heading, percentile, words
+from nba_shots_dag.shooters import checks
+from nba_shots_dag.shooters.design import Scaling
+from nba_shots_dag.shooters.metrics import CONTROLS, METRICS
+from nba_shots_dag.shooters.quantiles import MEDIAN, MODELS
+from nba_shots_dag.shooters.rating import RATING, predictors
+from nba_shots_dag.shooters.settings import ShooterSettings
+
+TOP_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class SeasonReport:
+    """What the page is made from: a season's rows of the warehouse's tables, and the traces."""
+
+    season: str
+    settings: ShooterSettings
+    players: pd.DataFrame
+    excluded: pd.DataFrame
+    coefficients: pd.DataFrame
+    traces: pd.DataFrame
+    predictions: pd.DataFrame
+    scores: pd.DataFrame
+    promising: pd.DataFrame
+
+    def effects(self, tau: float | None) -> pd.DataFrame:
+        """One fit's coefficients by term; with None, the lasso's."""
+        taus = self.coefficients.tau
+        return self.coefficients[taus.isna() if tau is None else taus == tau].set_index("term")
+
+    def contributions(self, tau: float | None) -> pd.DataFrame:
+        """What each term adds to each player's fitted value, players by terms."""
+        players = self.players.set_index("player_id")
+        frame = predictors(players)
+        values = Scaling.of(frame, players[RATING]).predictors(frame)
+        standardised = pd.DataFrame(values, frame.index, frame.columns).assign(intercept=1.0)
+        means = self.effects(tau)["mean"]
+        return standardised[means.index] * means
+
+
+def write_shooter_report(path: Path, report: SeasonReport, *, simulated: bool) -> None:
+    """Write the page."""
+    context = {
+        "report": report,
+        "trends_page": TRENDS_PAGE,
+        "percentile": percentile,
+        "faults": [
+            *checks.r_hat_faults(report.coefficients, report.settings),
+            *checks.ess_faults(report.coefficients, report.settings),
+            *checks.share_faults(report.scores),
+            *checks.pinball_faults(report.scores),
+        ],
+        **_effects(report),
+        **_best_shooters(report),
+        **_held_out(report),
+        **_diagnostics(report),
+    }
+    write_page(path, "shooters.html", context, simulated=simulated)
+
+
+def _effects(report: SeasonReport) -> dict[str, Any]:
+    top = report.effects(report.settings.quantiles[-1])
+    top = top[top.index.isin(METRICS)].sort_values("mean", key=abs, ascending=False)
+    lasso = report.effects(None).loc[top.index]
+    metrics = report.players[top.index]
+    glossary = pd.DataFrame(
+        {
+            "metric": top.index.map(heading),
+            "meaning": top.index.map(METRICS),
+            "average": metrics.mean(),
+            "step": metrics.std(),
+            "correlation": metrics.corrwith(report.players[RATING]),
+        }
+    )
+    return {
+        "process_figure": figures.quantile_process_figure(report.coefficients),
+        "lasso_figure": figures.top_against_lasso_figure(top, lasso),
+        "clear_on_average": _clear(lasso),
+        "clear_at_top": _clear(top),
+        "glossary": glossary.sort_values("correlation", key=abs, ascending=False),
+        "controls": [words(name) for name in CONTROLS],
+    }
+
+
+def _clear(effects: pd.DataFrame) -> list[str]:
+    """The effects whose interval leaves out zero, in words, the largest first."""
+    clear = effects["mean"][effects.lower * effects.upper > 0].sort_values(key=abs, ascending=False)
+    return [f"{words(term)} ({mean:+.1f})" for term, mean in clear.items()]
+
+
+def _best_shooters(report: SeasonReport) -> dict[str, Any]:
+    """The paper's Table 2, and the same comparison among all players and the worst."""
+    tau = report.settings.quantiles[-1]
+    players = report.players.set_index("player_id").assign(
+        fitted_top=report.contributions(tau).sum(axis=1),
+        fitted_lasso=report.contributions(None).sum(axis=1),
+        held_out_top=_quantiles(report)[tau],
+    )
+    errors = players[["fitted_top", "fitted_lasso"]].sub(players[RATING], axis=0).abs()
+    players["top_is_closer"] = errors.fitted_top < errors.fitted_lasso
+    best = players.nlargest(math.ceil(TOP_SHARE * len(players)), RATING)
+    return {
+        "best": best.assign(closer=best.top_is_closer.map({True: percentile(tau), False: "lasso"})),
+        "closer_among_all": players.top_is_closer.mean(),
+    }
+
+
+def _quantiles(report: SeasonReport) -> pd.DataFrame:
+    held_out = report.predictions[report.predictions.model == "balqr"]
+    return held_out.pivot(index="player_id", columns="tau", values="predicted")
+
+
+def _held_out(report: SeasonReport) -> dict[str, Any]:
+    quantiles, rating = _quantiles(report), report.players.set_index("player_id")[RATING]
+    errors = report.scores[report.scores.tau == MEDIAN].set_index("model").pinball_loss * 2
+    central = min(report.settings.quantiles, key=lambda tau: abs(tau - MEDIAN))
+    contributions = report.contributions(central).filter(items=METRICS)
+    strengths = [_strengths(report, contributions.loc[i]) for i in report.promising.player_id]
+    return {
+        "promising": report.promising.assign(strengths=pd.array(strengths, "string")),
+        "promise_figure": figures.promise_figure(report.promising, quantiles),
+        "held_out_figure": figures.held_out_figure(quantiles, quantiles[MEDIAN], rating),
+        "typical_miss": errors["balqr"],
+        "typical_miss_of_league": errors["league"],
+        "pinball": score_table(report.scores, "pinball_loss", ".3f"),
+        "shares": score_table(report.scores, "share_below", ".1%"),
+    }
+
+
+def _strengths(report: SeasonReport, contributions: pd.Series) -> str | None:
+    """The two metrics that raise a player's expected rating most, as "high x, low y"."""
+    metrics = report.players.set_index("player_id")[contributions.index]
+    is_high = metrics.loc[contributions.name] > metrics.mean()
+    terms = contributions[contributions > 0].nlargest(2).index
+    return ", ".join(f"{'high' if is_high[t] else 'low'} {words(t)}" for t in terms) or None
+
+
+def score_table(scores: pd.DataFrame, score: str, spec: str) -> tuple[pd.DataFrame, dict[str, str]]:
+    """Rows and columns for the page's `table`: a row per model, a column per τ."""
+    wide = scores.pivot_table(score, index="model", columns="tau")
+    wide = wide.loc[[model for model in MODELS if model in wide.index]]
+    fields = {tau: f"tau{place}" for place, tau in enumerate(wide.columns)}
+    columns = {percentile(tau): f"{{{field}:{spec}}}" for tau, field in fields.items()}
+    rows = wide.rename(columns=fields).assign(name=wide.index.map(MODELS))
+    return rows, {"Model": "{name}", **columns}
+
+
+def _diagnostics(report: SeasonReport) -> dict[str, Any]:
+    coefficients = report.coefficients
+    fits = (
+        coefficients.assign(widening=coefficients.corrected_sd / coefficients.sd)
+        .groupby("tau", dropna=False, as_index=False)
+        .agg(r_hat=("r_hat", "max"), ess=("ess", "min"), widening=("widening", "median"))
+    )
+    return {
+        "fits": fits.assign(fit=fits.tau.map(checks.fit_label)),
+        "trace_figure": figures.trace_figure(report.traces),
+    }

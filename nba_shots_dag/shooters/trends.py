@@ -1,0 +1,120 @@
+"""Which effects hold from season to season, and how well one season predicts the next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from nba_shots_dag.shooters.design import INTERCEPT, Scaling
+from nba_shots_dag.shooters.quantiles import as_rows, score_quantiles
+from nba_shots_dag.shooters.rating import RATING, predictors
+
+SAME_SIGN_SHARE = 0.9
+CLEAR_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class SeasonResults:
+    """A season's qualifying players, its fits, and what its cross-validation gave."""
+
+    season: str
+    players: pd.DataFrame
+    coefficients: pd.DataFrame
+    offsets: pd.Series
+    scores: pd.DataFrame
+    promising: pd.DataFrame
+
+    def predict(self, players: pd.DataFrame) -> pd.DataFrame:
+        """This season's adjusted quantiles for any season's players, a row a player and τ.
+
+        The players are standardised among themselves, as the NBA's definitions drift over the
+        years. A team that this season lacks has no effect.
+        """
+        players = players.set_index("player_id")
+        frame, rating = predictors(players), players[RATING]
+        balqr = self.coefficients[self.coefficients.model == "balqr"]
+        means = balqr.pivot(index="term", columns="tau", values="mean")
+        taus = [tau for tau in means.columns if tau in self.offsets.index]
+        beta = means[taus].reindex([INTERCEPT, *frame.columns], fill_value=0).to_numpy()
+        quantiles = Scaling.of(frame, rating).predict(frame, beta)
+        return as_rows("balqr", quantiles + self.offsets[taus].to_numpy(), taus, rating)
+
+
+@dataclass(frozen=True)
+class Trends:
+    """The results of `effect_stability`, `next_season_scores` and `promise_follow_up`."""
+
+    stability: pd.DataFrame
+    next_season: pd.DataFrame
+    follow_up: pd.DataFrame
+
+
+def compare_seasons(seasons: list[SeasonResults]) -> Trends:
+    """Everything that takes more than one season. A table is empty if there are too few for it."""
+    by_year = {int(results.season[:4]): results for results in seasons}
+    pairs = [(by_year[year], by_year[year + 1]) for year in sorted(by_year) if year + 1 in by_year]
+    stability = effect_stability(pd.concat([s.coefficients for s in seasons], ignore_index=True))
+    if not pairs:
+        return Trends(stability, pd.DataFrame(), pd.DataFrame())
+    return Trends(
+        stability,
+        pd.concat([next_season_scores(*pair) for pair in pairs], ignore_index=True),
+        pd.concat([promise_follow_up(*pair) for pair in pairs], ignore_index=True),
+    )
+
+
+def effect_stability(coefficients: pd.DataFrame) -> pd.DataFrame:
+    """A row per model, τ and term, over all the seasons in `coefficients`.
+
+    An effect "holds" if nine seasons in ten agree on its sign and at least half have an interval
+    clear of zero on that side. It "leans" if only the signs agree, and otherwise "varies".
+    """
+    keys = ["model", "tau", "term"]
+    effects = coefficients[coefficients.term != INTERCEPT]
+    sign = np.sign(effects.groupby(keys, dropna=False)["mean"].transform("mean"))
+    effects = effects.assign(
+        agrees=effects["mean"] * sign > 0,
+        clear=(effects.lower * sign > 0) & (effects.upper * sign > 0),
+    )
+    table = effects.groupby(keys, dropna=False, as_index=False).agg(
+        seasons=("mean", "size"),
+        mean=("mean", "mean"),
+        lowest=("mean", "min"),
+        highest=("mean", "max"),
+        seasons_same_sign=("agrees", "sum"),
+        seasons_clear=("clear", "sum"),
+    )
+    agreed = table.seasons_same_sign >= SAME_SIGN_SHARE * table.seasons
+    clear = table.seasons_clear >= CLEAR_SHARE * table.seasons
+    table["verdict"] = np.select([agreed & clear, agreed], ["holds", "leans"], "varies")
+    return table[table.seasons > 1]
+
+
+def next_season_scores(earlier: SeasonResults, later: SeasonResults) -> pd.DataFrame:
+    """How the earlier season's model, and its bare league quantiles, do on the later players.
+
+    Most players are in both seasons, so those it never saw ("new") are also scored apart.
+    """
+    predicted = earlier.predict(later.players)
+    taus = list(predicted.tau.unique())
+    rating = later.players.set_index("player_id")[RATING]
+    league = np.tile(earlier.players[RATING].quantile(taus), (len(rating), 1))
+    rows = pd.concat([predicted, as_rows("league", league, taus, rating)], ignore_index=True)
+    groups = {"all": rows, "new": rows[~rows.player_id.isin(earlier.players.player_id)]}
+    scores = [score_quantiles(group).assign(players=name) for name, group in groups.items()]
+    return pd.concat(scores).assign(season=later.season, trained_on=earlier.season)
+
+
+def promise_follow_up(earlier: SeasonResults, later: SeasonResults) -> pd.DataFrame:
+    """The earlier season's promising players who qualified again, and what they rated then.
+
+    Low ratings rise anyway, so `usual_next_rating` is what others with that rating went on to.
+    """
+    next_rating = later.players.set_index("player_id")[RATING].rename("next_rating")
+    both = earlier.players.join(next_rating, on="player_id", how="inner")
+    is_listed = both.player_id.isin(earlier.promising.player_id)
+    others, listed = both[~is_listed], both[is_listed]
+    if others[RATING].nunique() < 2:
+        return listed.iloc[:0].assign(usual_next_rating=np.nan)
+    slope, intercept = np.polyfit(others[RATING], others.next_rating, 1)
+    return listed.assign(usual_next_rating=intercept + slope * listed[RATING])

@@ -1,0 +1,189 @@
+"""The tables of the 3-point rating and its models."""
+
+from nba_shots_dag.shooters.metrics import CONTROLS, MADE_THREES, METRICS
+from nba_shots_dag.warehouse.schema import Column, Table
+from nba_shots_dag.warehouse.tables.shots import PLAYER_ID, PLAYER_NAME
+
+_SEASON = Column("season", "TEXT", "The season, such as 2015-16.")
+_PLAYER_KEY = ("season", "player_id")
+_PLAYER = (_SEASON, PLAYER_ID, PLAYER_NAME)
+_TEAM = Column("team", "TEXT", "The abbreviation of his last team of the season.")
+_RATING = Column(
+    "three_point_rating", "DOUBLE", "His made threes, each weighed by the closest defender."
+)
+_TERM = Column("term", "TEXT", "A metric, a control, a position, team_<abbreviation> or intercept.")
+_TAU = Column("tau", "DOUBLE", "The quantile of the rating, from 0 to 1.")
+_FIT = (
+    Column("model", "TEXT", "balqr (adaptive-lasso quantile regression) or blasso (the mean)."),
+    Column("tau", "DOUBLE", "The quantile that balqr models. NULL for blasso."),
+)
+_PREDICTOR = Column(
+    "model",
+    "TEXT",
+    "balqr (conformally adjusted: the one to use), or a comparison: balqr_unadjusted, blasso,"
+    " unpenalised, league (the same quantile for everyone).",
+)
+_SCORES = (
+    Column("pinball_loss", "DOUBLE", "Mean pinball loss in rating points; lower is better."),
+    Column("share_below", "DOUBLE", "Share of players below the prediction; should be near tau."),
+)
+_STATISTICS = (
+    *_PLAYER,
+    Column("team_id", "BIGINT", "His last team of the season."),
+    _TEAM,
+    Column("position", "TEXT", "His listed position: G, F, C or a pair such as G-F."),
+    *(Column(name, "DOUBLE", f"{meaning}.") for name, meaning in (METRICS | CONTROLS).items()),
+    Column("points_per_game", "DOUBLE", "Points per game."),
+    Column("threes_per_game", "DOUBLE", "Made threes per game."),
+    Column("three_attempts_per_game", "DOUBLE", "3-point attempts per game."),
+    Column("made_threes", "DOUBLE", "Made threes, summed over the four defender tables."),
+    *(
+        Column(name, "DOUBLE", f"Made threes with the closest defender at {span} ft.")
+        for span, name in MADE_THREES.items()
+    ),
+)
+
+PLAYER_SEASONS = Table(
+    "player_seasons",
+    "One row per player and season, qualifying or not. Unknown figures are NULL.",
+    _PLAYER_KEY,
+    _STATISTICS,
+)
+
+PLAYER_METRICS = Table(
+    "player_metrics",
+    "One row per qualifying player and season: his rating, and the metrics that the models saw.",
+    _PLAYER_KEY,
+    (
+        *_PLAYER,
+        _RATING,
+        *_STATISTICS[len(_PLAYER) :],
+        Column("imputed", "TEXT", "The columns that were missing and came from similar players."),
+    ),
+)
+
+EXCLUDED_PLAYERS = Table(
+    "excluded_players",
+    "One row per player and season that player_metrics leaves out.",
+    _PLAYER_KEY,
+    (*_PLAYER, _RATING, Column("reason", "TEXT", "Why he does not qualify.")),
+)
+
+COEFFICIENTS = Table(
+    "coefficients",
+    "One row per season, model, quantile and term, in rating points per standard deviation of the"
+    " term (for a position or a team: for having it).",
+    ("season", "model", "tau", "term"),
+    (
+        _SEASON,
+        *_FIT,
+        _TERM,
+        Column("mean", "DOUBLE", "The posterior mean."),
+        Column("sd", "DOUBLE", "The posterior's standard deviation. Too narrow as an error."),
+        Column(
+            "corrected_sd", "DOUBLE", "The error of mean, corrected for the working likelihood."
+        ),
+        Column("lower", "DOUBLE", "Lower end of the corrected interval, by default of 90%."),
+        Column("upper", "DOUBLE", "Upper end of the corrected interval."),
+        Column("ess", "DOUBLE", "Bulk effective sample size."),
+        Column("r_hat", "DOUBLE", "Rank-normalised split R-hat of the four chains."),
+    ),
+)
+
+RATING_PREDICTIONS = Table(
+    "rating_predictions",
+    "One row per qualifying player, model and quantile, from models that never saw that player.",
+    (*_PLAYER_KEY, "model", "tau"),
+    (
+        _SEASON,
+        PLAYER_ID,
+        _PREDICTOR,
+        _TAU,
+        Column("fold", "INTEGER", "The player's cross-validation fold."),
+        Column(
+            "predicted", "DOUBLE", "The predicted quantile of his rating; never falls with tau."
+        ),
+        Column("actual", "DOUBLE", "His rating."),
+    ),
+)
+
+RATING_SCORES = Table(
+    "rating_scores",
+    "One row per season, model and quantile: how well it predicts players whom it never saw.",
+    ("season", "model", "tau"),
+    (_SEASON, _PREDICTOR, _TAU, *_SCORES),
+)
+
+PROMISING_PLAYERS = Table(
+    "promising_players",
+    "One row per season and player among those whose profile promises most above their rating.",
+    _PLAYER_KEY,
+    (
+        *_PLAYER,
+        _TEAM,
+        _RATING,
+        Column("expected_rating", "DOUBLE", "The held-out median rating for his profile."),
+        Column("shortfall", "DOUBLE", "expected_rating less three_point_rating."),
+    ),
+)
+
+EFFECT_STABILITY = Table(
+    "effect_stability",
+    "One row per model, quantile and term, over all seasons. Empty until there are two.",
+    ("model", "tau", "term"),
+    (
+        *_FIT,
+        _TERM,
+        Column("seasons", "INTEGER", "The seasons that have this coefficient."),
+        Column("mean", "DOUBLE", "The mean of the seasons' coefficients."),
+        Column("lowest", "DOUBLE", "The lowest of them."),
+        Column("highest", "DOUBLE", "The highest of them."),
+        Column("seasons_same_sign", "INTEGER", "Seasons with the sign of mean."),
+        Column("seasons_clear", "INTEGER", "Seasons whose whole interval has that sign."),
+        Column(
+            "verdict",
+            "TEXT",
+            "holds (nine in ten have the sign, and half are clear), leans (only the former) or"
+            " varies.",
+        ),
+    ),
+)
+
+NEXT_SEASON_SCORES = Table(
+    "next_season_scores",
+    "One row per season, group of players, model and quantile, predicted from the season before.",
+    ("season", "players", "model", "tau"),
+    (
+        _SEASON,
+        Column("trained_on", "TEXT", "The season whose model made the predictions."),
+        Column("players", "TEXT", "all, or new: those who did not qualify in trained_on."),
+        _PREDICTOR,
+        _TAU,
+        *_SCORES,
+    ),
+)
+
+PROMISE_FOLLOW_UP = Table(
+    "promise_follow_up",
+    "One row per promising player who also qualified in the next season.",
+    _PLAYER_KEY,
+    (
+        *_PLAYER,
+        _RATING,
+        Column("next_rating", "DOUBLE", "His rating in the next season."),
+        Column("usual_next_rating", "DOUBLE", "What others with his rating went on to."),
+    ),
+)
+
+TABLES = (
+    PLAYER_SEASONS,
+    PLAYER_METRICS,
+    EXCLUDED_PLAYERS,
+    COEFFICIENTS,
+    RATING_PREDICTIONS,
+    RATING_SCORES,
+    PROMISING_PLAYERS,
+    EFFECT_STABILITY,
+    NEXT_SEASON_SCORES,
+    PROMISE_FOLLOW_UP,
+)
