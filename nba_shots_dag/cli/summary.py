@@ -97,7 +97,7 @@ def _model(work: CatchUp) -> Iterator[str]:
     yield f"Champion {reigning.id}, trained on {len(card['games'])} games."
     yield f"Held-out Brier score: {briers}."
     if untrained := games.keys() - card["games"].keys():
-        yield f"It has scored {len(untrained)} game(s) that it has not trained on; --retrain trains."
+        yield f"It scores {len(untrained)} game(s) that it has not trained on; see --retrain."
     yield from (_Caution(f"Failed check: {c.detail}") for c in reigning.checks if not c.passed)
     yield from map(_Caution, card["warnings"])
     if work.project.settings.swept and (sweep := sweep_store(work.project).current()):
@@ -113,13 +113,14 @@ def _seasons(work: CatchUp, held: Holdings) -> Iterator[str]:
     if not seasons:
         yield "Skipped: the data folder has no player tables under seasons/."
     elif ready:
-        yield f"{', '.join(ready)} ready, {len(work.redone.get('seasons', ()))} processed in this run."
+        redone = len(work.redone.get("seasons", ()))
+        yield f"{', '.join(ready)} ready, {redone} processed in this run."
     yield from (_Caution(str(error)) for error in misplaced_tables(work.project.data))
     for season in seasons:
         if reason := _rejection(home, season):
             yield _Caution(f"Rejected {season}: {reason}")
         for output in outputs_under(home.seasons / season):
-            yield from (_Caution(f"{season}: {w}") for w in output.facts.get("warnings", ()))
+            yield from map(_Caution, output.facts.get("warnings", ()))
     yield from _comings_and_goings(held)
 
 

@@ -131,5 +131,5 @@ def _require_free(port: int, option: str) -> None:
         socket.create_server((LOOPBACK, port)).close()
     except OSError as error:
         raise NbaShotsError(
-            f"Port {port} is not free ({os.strerror(error.errno or 0)}). Name another with {option}."
+            f"Port {port} is taken ({os.strerror(error.errno or 0)}). Name another with {option}."
         ) from error

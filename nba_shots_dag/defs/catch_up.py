@@ -9,7 +9,7 @@ import dagster as dg
 
 from nba_shots_dag.defs import partitions
 from nba_shots_dag.defs.instance import fail_killed_runs
-from nba_shots_dag.defs.jobs import ASSETS, asset_definitions, keys_of
+from nba_shots_dag.defs.jobs import asset_definitions, keys_of
 from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.pipeline import scores
 from nba_shots_dag.pipeline.branches import BRANCHES
@@ -19,7 +19,8 @@ from nba_shots_dag.pipeline.games import scorable_games
 from nba_shots_dag.pipeline.origins import Holdings, adopt
 from nba_shots_dag.pipeline.project import Project
 from nba_shots_dag.pipeline.publish import warehouse_is_stale
-from nba_shots_dag.pipeline.seasons import season_is_stale, summary_is_stale
+from nba_shots_dag.pipeline.season_trends import summary_is_stale
+from nba_shots_dag.pipeline.seasons import season_is_stale
 from nba_shots_dag.pipeline.sweep import sweep_is_stale
 from nba_shots_dag.pipeline.training import wants_training
 
@@ -100,12 +101,7 @@ class CatchUp:
         home = self.project.home
         stale = self._stale_model_assets() if "model" in self.branches else []
         if "shooters" in self.branches and summary_is_stale(self.project):
-            stale += [
-                key.to_user_string()
-                for asset in ASSETS
-                for key, group in asset.group_names_by_key.items()
-                if group == "shooters" and asset.partitions_def is None
-            ]
+            stale.append("season_trends")
         if stale or warehouse_is_stale(home) or tracker_is_behind(home):
             stale.append("warehouse")
         return stale
@@ -138,7 +134,7 @@ class CatchUp:
 
 
 def _failures(result: dg.ExecuteInProcessResult) -> Iterator[str]:
-    """A `Failure` carries a message for users. Anything else is a fault here, and needs its trace."""
+    """A `Failure` carries a message for users. Anything else is a bug, and needs its trace."""
     for event in result.all_events:
         if error := getattr(event.event_specific_data, "error", None):
             where = event.step_key or "The run"

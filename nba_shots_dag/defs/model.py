@@ -52,13 +52,14 @@ def shot_model(
             with gpu.hold() as device:
                 challenge(home, recipe, device, executor.map_jobs)
         tracker.send_queued(home)
-        shown: dict = {"latest decision": d.reason for d in decisions(home)[-1:]}
+        history = decisions(home)
+        shown: dict = {"latest decision": history[-1].reason if history else NO_MODEL}
         if reigning := champion(home):
             shown |= {"champion": reigning.id, "games": len(reigning.card["games"])}
             shown |= {"held-out scores": _scores(reigning)}
             keys = {f"MLflow: {name}": key for name, key in run_keys(reigning).items()}
             shown |= tracker.links(home, keys)
-        return dg.MaterializeResult(metadata=shown or {"status": NO_MODEL})
+        return dg.MaterializeResult(metadata=shown)
 
 
 @dg.asset(group_name="model", deps=[shot_graphs], kinds={"pytorch", "mlflow"})

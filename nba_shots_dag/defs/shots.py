@@ -55,7 +55,7 @@ def raw_tracking(
         dg.AssetCheckSpec(
             "releases_found",
             asset="corrected_shots",
-            description=f"{FEWEST_RELEASES_FOUND:.0%} of the attempts with tracking have a release.",
+            description=f"{FEWEST_RELEASES_FOUND:.0%} of tracked attempts have a release.",
         )
     ],
 )
@@ -104,6 +104,7 @@ def _describe(
     """
     for game_id in context.partition_keys:
         game = facts.get(game_id)
+        shown: Facts
         if game is None:
             shown = {"status": "left as it is: not in the data folder, or not read yet"}
         elif "rejected" in game:

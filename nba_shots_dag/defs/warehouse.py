@@ -13,7 +13,7 @@ from nba_shots_dag.pipeline.versions import CODE_VERSIONS
 
 @dg.asset(
     group_name="warehouse",
-    deps=[shot_quality, embeddings, shooters.quantile_models],
+    deps=[shot_quality, embeddings, shooters.quantile_models, shooters.season_trends],
     code_version=CODE_VERSIONS["warehouse"],
     kinds={"duckdb"},
     check_specs=[

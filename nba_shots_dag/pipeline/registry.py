@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 import pandas as pd
 
 from nba_shots_dag.errors import InputError
@@ -54,8 +55,7 @@ class StoredModel:
     @property
     def graph_settings(self) -> GraphSettings:
         """How graphs must be built for this model, whatever the settings say today."""
-        stored = self.card["graphs"].items()
-        return GraphSettings(**{k: tuple(v) if isinstance(v, list) else v for k, v in stored})
+        return msgspec.convert(self.card["graphs"], GraphSettings)
 
     @property
     def checks(self) -> list[Check]:

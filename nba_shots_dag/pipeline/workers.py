@@ -7,6 +7,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
+from dataclasses import dataclass
 from typing import Any
 
 from nba_shots_dag.jobs import Job, Result
@@ -41,7 +42,7 @@ def map_locally(work: Callable[[Job], Result], jobs: list[Job], processes: int) 
         processes or -1,
         return_as="generator",
         batch_size=1,
-        max_nbytes=None,
+        mmap_mode="c",  # Workers share large arrays, and may write to their own copy.
         initializer=_die_with,
         initargs=(os.getpid(),),
     )
@@ -69,8 +70,9 @@ def map_on_cluster(
             f"No Dask scheduler answers at {scheduler}. Start it, or unset NBA_SHOTS_DASK."
         ) from error
     with client:
-        # Sealed in a wrapper, so that Dask does not read tuples and strings in a job as tasks.
-        futures = [client.submit(_Call(work, job), pure=False) for job in jobs]
+        # `work` may carry every graph, so it is sent once: as a task, which outlives any worker.
+        shared = client.submit(_Sealed(work).open, pure=False)
+        futures = [client.submit(_Sealed(job).pass_to, shared, pure=False) for job in jobs]
         for future in futures:
             while not future.done():
                 client.wait_for_workers(1, timeout=CLUSTER_WAIT_S)
@@ -78,12 +80,17 @@ def map_on_cluster(
             yield future.result()
 
 
-class _Call:
-    def __init__(self, work: Callable[[Any], Any], job: Any) -> None:
-        self.work, self.job = work, job
+@dataclass(frozen=True)
+class _Sealed:
+    """Dask would look inside a plain argument, and read its tuples as tasks."""
 
-    def __call__(self) -> Any:
-        return self.work(self.job)
+    content: Any
+
+    def open(self) -> Any:
+        return self.content
+
+    def pass_to(self, work: Callable[[Any], Any]) -> Any:
+        return work(self.content)
 
 
 def _die_with(parent: int) -> None:
