@@ -5,6 +5,7 @@ import pandas as pd
 
 from nba_shots_dag.model.comparison import SHOT_KEY, of_model, paired_gains
 from nba_shots_dag.model.resampling import resampled_mean
+from nba_shots_dag.shots.releases import OK
 
 
 def losses_by_reason(attempts: pd.DataFrame) -> pd.DataFrame:
@@ -61,7 +62,7 @@ def reweighted_gain(attempts: pd.DataFrame, predictions: pd.DataFrame, rival: st
 
 
 def _found(attempts: pd.DataFrame) -> pd.Series:
-    return attempts["status"] == "ok"
+    return attempts["status"] == OK
 
 
 def _kinds(attempts: pd.DataFrame) -> pd.Series:

@@ -21,8 +21,8 @@ class HeldOutSpace(NamedTuple):
 def contest(results: Mapping[str, np.ndarray], clusters: np.ndarray) -> pd.DataFrame:
     """One row per method: its `mean` result, and the `lead` of the first method over it.
 
-    Each method has one result per trial, from 0 to 1. Both figures have 95% intervals, from resampling the
-    trials' `clusters`, and the lead is paired. With no trials there are no rows.
+    Each method has one result per trial, from 0 to 1. Both figures have 95% intervals, from
+    resampling the trials' `clusters`, and the lead is paired. With no trials there are no rows.
     """
     first = next(iter(results.values()))
     rows = [

@@ -64,7 +64,7 @@ def _draw_reliability(ax: Axes, shots: pd.DataFrame) -> None:
     ax.bar(p, 0.16 * bins["shots"] / bins["shots"].max(), width=0.028, color=GREY, alpha=0.5)
     ax.fill_between(p, p - by_chance, p + by_chance, color=PALE, linewidth=0)
     ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.8)
-    ax.plot(p, bins["made"], "o", color=BLUE, markersize=3.5, clip_on=False)
+    ax.plot(p, bins["made"], "o", color=BLUE, markersize=3.5, clip_on=False, in_layout=False)
     error, (lower, upper) = ece(shots["made"], shots["p_make"]), perfect_ece_range(shots["p_make"])
     ax.text(0.04, 0.97, f"ECE {error:.3f}\nperfect: {lower:.3f}–{upper:.3f}", va="top")
     ax.set(xlim=(0, 1), ylim=(0, 1), xlabel="Predicted", ylabel="Made")
