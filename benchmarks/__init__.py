@@ -1,0 +1,1 @@
+"""Speed measurements, each beside a fair baseline: `python -m benchmarks.NAME DATA`."""
