@@ -51,7 +51,7 @@ def _possession(pair: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
 
 
 def _flight(pair: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """A flight that misses the rim by far is a pass, unless a defender near the basket made it so."""
+    """A flight that misses the rim by far is a pass, unless a defender blocked it."""
     astray = _curve(pair["miss_ft"], {1.5: 0, 5: 1}) * np.where(pair["cut_short"], 0.4, 1)
     heave = pair["rim_ft"] > 35
     return {

@@ -1,0 +1,17 @@
+"""Broad kinds of attempt, from the scorer's words. For checking and reporting, never for models."""
+
+import numpy as np
+import pandas as pd
+
+TIPS, DUNKS, LAY_UPS = "Tips and putbacks", "Dunks", "Lay-ups"
+_WORDS = {TIPS: "tip|putback", DUNKS: "dunk", LAY_UPS: "layup"}
+
+
+def attempt_kinds(attempts: pd.DataFrame) -> pd.Series:
+    """Each attempt's one kind: a putback dunk counts as a putback."""
+    action = attempts["action_type"].astype("string").fillna("").str.casefold()
+    kinds = {"Threes": attempts["points"] == 3} | {
+        kind: action.str.contains(words) for kind, words in _WORDS.items()
+    }
+    chosen = [rows.to_numpy(bool) for rows in kinds.values()]
+    return pd.Series(np.select(chosen, list(kinds), "Other twos"), attempts.index)
