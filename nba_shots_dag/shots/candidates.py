@@ -13,6 +13,8 @@ _IN_HAND_FT, _REACH_FT = 1.5, 3.0
 # A ball that is farther than in hand, and parts from the shooter faster than this, has left him.
 _LEAVING_FT_PER_S = 2.0
 _LOOK_BACK_MS = 375
+# A lay-up carried at arm's length is not followed back down to the dribble before it.
+_SHOULDER_FT = 6.0
 _SHORTEST_FLIGHT_MS = 300
 _OWN_REBOUND_S = 6.0
 _CLOCK_STARTS_LATE_S = 0.5
@@ -81,6 +83,7 @@ def _last_frame_in_hand(tracking: Tracking, pairs: pd.DataFrame) -> np.ndarray:
         shooter_ft, _ = _shooter_and_other_ft(tracking, earlier, shooter_id[rows])
         back_s = (tracking.unix_ms[launch[rows]] - tracking.unix_ms[earlier]) / 1000
         gap_ft = np.maximum(shooter_ft - _IN_HAND_FT, 0) + _LEAVING_FT_PER_S * back_s
+        gap_ft += np.maximum(_SHOULDER_FT - tracking.ball[earlier, 2], 0)
         closer = gap_ft < least_gap_ft[rows]
         frame[rows[closer]], least_gap_ft[rows[closer]] = earlier[closer], gap_ft[closer]
     return frame

@@ -60,6 +60,9 @@ def _flight(pair: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
         "misses_the_rim": astray * 3.5,
         "nobody_to_block": astray * ~heave * _curve(pair["defender_ft"], {4: 0, 8: 3}),
         "far_for_a_block": astray * _curve(pair["rim_ft"], {8: 0, 25: 2}),
+        "flat_from_afar": astray
+        * _curve(pair["top_ft"], {7: 1, 9: 0})
+        * _curve(pair["rim_ft"], {8: 0, 14: 1.5}),
         "flat_for_a_heave": heave * _curve(pair["top_ft"], {10: 6, 14: 0}),
     }
 
