@@ -33,11 +33,12 @@ class Evidence:
 
 def gather_evidence(model: ShotModel, graphs: ShotGraphs, shots: pd.DataFrame) -> Evidence:
     """Run the tests with each fold's network. `shots` holds the labels that no model saw."""
-    # A game that came after training is unseen by every network, so that of its own fold will do.
     shot_folds = folds_of(graphs.shots["game_id"])
+    # A game whose fold has no network came after training, so any network will do for it.
+    shot_folds[~np.isin(shot_folds, list(model.baselines))] = min(model.baselines)
     rng = np.random.default_rng(0)
     situations, shooters, samples = [], [], []
-    for fold in sorted(set(model.baselines) & set(shot_folds.tolist())):
+    for fold in np.unique(shot_folds).tolist():
         network, unseen = model.held_out_network(fold), shot_folds == fold
         embeddings = embed(network, graphs)
         situations.append(HeldOutSpace(embeddings.situation, unseen))

@@ -5,6 +5,7 @@ import pandas as pd
 
 from nba_shots_dag.model.comparison import SHOT_KEY, of_model, paired_gains
 from nba_shots_dag.model.resampling import resampled_mean
+from nba_shots_dag.shots.kinds import attempt_kinds
 from nba_shots_dag.shots.releases import OK
 
 
@@ -22,7 +23,7 @@ def losses_by_kind(attempts: pd.DataFrame) -> pd.DataFrame:
         "Made": attempts[attempts["made"]],
         "Missed": attempts[~attempts["made"]],
         "Blocked": attempts[attempts["blocked"].astype("boolean").fillna(False)],
-        **dict(iter(attempts.groupby(_kinds(attempts)))),
+        **dict(iter(attempts.groupby(attempt_kinds(attempts)))),
     }
     return pd.DataFrame(
         (
@@ -54,7 +55,9 @@ def skews(attempts: pd.DataFrame) -> pd.DataFrame:
 
 def reweighted_gain(attempts: pd.DataFrame, predictions: pd.DataFrame, rival: str) -> float:
     """The Brier lead over `rival` if found shots stood in for lost ones of like kind and result."""
-    share_found = _found(attempts).groupby([_kinds(attempts), attempts["made"]]).transform("mean")
+    share_found = (
+        _found(attempts).groupby([attempt_kinds(attempts), attempts["made"]]).transform("mean")
+    )
     gains = paired_gains(of_model(predictions), of_model(predictions, rival)).merge(
         attempts[SHOT_KEY].assign(share_found=share_found), on=SHOT_KEY
     )
@@ -63,13 +66,3 @@ def reweighted_gain(attempts: pd.DataFrame, predictions: pd.DataFrame, rival: st
 
 def _found(attempts: pd.DataFrame) -> pd.Series:
     return attempts["status"] == OK
-
-
-def _kinds(attempts: pd.DataFrame) -> pd.Series:
-    action = attempts["action_type"].astype("string").fillna("").str.casefold()
-    patterns = {"Tips and putbacks": "tip|putback", "Dunks": "dunk", "Lay-ups": "layup"}
-    kinds = {"Threes": attempts["points"] == 3} | {
-        kind: action.str.contains(pattern) for kind, pattern in patterns.items()
-    }
-    chosen = [rows.to_numpy(bool) for rows in kinds.values()]
-    return pd.Series(np.select(chosen, list(kinds), "Other twos"), attempts.index)

@@ -22,27 +22,21 @@ def attention_test(held_out: Iterable[tuple[ShotNetwork, ShotGraphs]]) -> pd.Dat
     Each network comes with shots that it did not train on. The result is a `trust.contest`.
     """
     rng = np.random.default_rng(0)
-    most, least, games = [], [], []
+    changes, games = [], []
     for network, graphs in held_out:
         # The shooter is left out: moving him changes the shot itself, and would win by default.
         others = attention(network, graphs).nodes.sum(axis=1)[:, TEAM_MATES.start : PLAYERS]
         ranked = TEAM_MATES.start + others.argsort(axis=1)
         bearing = rng.uniform(0, 2 * np.pi, (len(graphs), MOVED_PLAYERS))
         moves_ft = MOVE_FT * np.stack([np.cos(bearing), np.sin(bearing)], axis=-1)
-        p_make = make_probability(network, graphs)
-        for changes, players in (
-            (most, ranked[:, -MOVED_PLAYERS:]),
-            (least, ranked[:, :MOVED_PLAYERS]),
-        ):
-            changes.append(
-                abs(make_probability(network, _moved(graphs, players, moves_ft)) - p_make)
-            )
+        after = [
+            make_probability(network, _moved(graphs, players, moves_ft))
+            for players in (ranked[:, -MOVED_PLAYERS:], ranked[:, :MOVED_PLAYERS])
+        ]
+        changes.append(np.abs(np.stack(after) - make_probability(network, graphs)))
         games.append(graphs.shots["game_id"])
-    changes_by_choice = {
-        "most attention": np.concatenate(most),
-        "least attention": np.concatenate(least),
-    }
-    return contest(changes_by_choice, np.concatenate(games))
+    most, least = np.concatenate(changes, axis=1)
+    return contest({"most attention": most, "least attention": least}, np.concatenate(games))
 
 
 def _moved(graphs: ShotGraphs, players: np.ndarray, moves_ft: np.ndarray) -> ShotGraphs:

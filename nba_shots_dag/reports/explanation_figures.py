@@ -100,16 +100,14 @@ def _draw_lines(
 
 def _draw_nodes(ax: Axes, xy_ft: np.ndarray, weights: np.ndarray, labels: Sequence[str]) -> None:
     """Earlier frames as dots; at the release, each entity with its attention over all frames."""
-    for frame, weight in zip(xy_ft[:-1], weights[:-1] / weights.max(), strict=True):
-        ax.scatter(
-            *frame.T, 4 + 40 * weight, _NODE_COLOURS, alpha=0.25 + 0.6 * weight, lw=0, zorder=3
-        )
+    for (x, y), weight in zip(xy_ft[:-1].mT, weights[:-1] / weights.max(), strict=True):
+        ax.scatter(x, y, 4 + 40 * weight, _NODE_COLOURS, alpha=0.25 + 0.6 * weight, lw=0, zorder=3)
     share = weights.sum(axis=0)
     area = 45 + 260 * share / share.max()
     # The largest go underneath, so that the ball never hides the shooter, nor he the ball.
     for entity in np.argsort(-area):
-        colour = _NODE_COLOURS[entity]
-        ax.scatter(*xy_ft[-1, entity], area[entity], colour, edgecolors="white", zorder=4)
+        x, y = xy_ft[-1, entity]
+        ax.scatter(x, y, area[entity], _NODE_COLOURS[entity], edgecolors="white", zorder=4)
     for point, label, size in zip(xy_ft[-1], labels, area, strict=False):
         ax.annotate(
             label,
@@ -145,9 +143,10 @@ def what_if_figure(curves: pd.DataFrame, names: Mapping[int, str]) -> Figure:
     figure = new_figure(3.3)
     ax = figure.subplots()
     ax.axhline(curves["p_make"].iloc[0], color=INK, linewidth=0.7, linestyle=":")
+    labels = []
     for rank, curve in curves.groupby("defender"):
-        label = names.get(curve["player_id"].iloc[0], f"Defender {rank}")
-        ax.plot(curve["distance_ft"], curve["p_make"], "o-", markevery=[0], label=label)
+        labels.append(names.get(curve["player_id"].iloc[0], f"Defender {rank}"))
+        ax.plot(curve["distance_ft"], curve["p_make"], "o-", markevery=[0])
     ax.set(
         title="Chance of a make with one defender further off: an association only",
         xlabel="His distance from the shooter (ft); the dot is where he stood",
@@ -157,6 +156,5 @@ def what_if_figure(curves: pd.DataFrame, names: Mapping[int, str]) -> Figure:
     ax.set_ylim(lowest - 0.02, highest + 0.02)
     as_percent(ax.yaxis)
     ax.grid(axis="y")
-    # Handed over outright, because a legend left to itself drops names that start with "_".
-    figure.legend(ax.lines[1:], [line.get_label() for line in ax.lines[1:]], loc="outside right")
+    figure.legend(ax.lines[1:], labels, loc="outside right upper")
     return figure

@@ -1,8 +1,11 @@
 """The embeddings flattened by t-SNE: the paper's Figure 5, and the same for teams."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from sklearn.manifold import TSNE
 
@@ -53,7 +56,7 @@ def shooter_map(shooters: pd.DataFrame) -> Figure:
     letters = letters.where(letters.isin(_POSITIONS), "")
     for key, (label, colour) in _POSITIONS.items():
         if (letters == key).any():
-            ax.scatter(*points[letters == key].T, 30, colour, label=label, linewidths=0)
+            _dots(ax, points[letters == key], s=30, c=colour, label=label)
     figure.legend(loc="outside upper center", ncols=len(_POSITIONS), handletextpad=0.1)
     name_points(ax, points, shooters["player_name"], most=60)
     return figure
@@ -66,12 +69,11 @@ def situation_map(situations: pd.DataFrame) -> Figure:
     figure = new_figure(4.3)
     by_value, by_quality = map(_bare, figure.subplots(1, 2))
     points = flatten(situations["embedding"])
-    dots = {"s": 9, "linewidths": 0, "rasterized": True}
     for value, label, colour in (2, "Twos", ORANGE), (3, "Threes", BLUE):
-        by_value.scatter(*points[situations["points"] == value].T, c=colour, label=label, **dots)
+        _dots(by_value, points[situations["points"] == value], s=9, c=colour, label=label)
     by_value.legend(markerscale=2, handletextpad=0.1)
     by_value.set_title("Shot value")
-    shaded = by_quality.scatter(*points.T, c=100 * situations["p_make"], cmap="viridis", **dots)
+    shaded = _dots(by_quality, points, s=9, c=100 * situations["p_make"], cmap="viridis")
     figure.colorbar(shaded, shrink=0.7)
     by_quality.set_title("Chance of a make (%)")
     return figure
@@ -85,10 +87,14 @@ def team_map(teams: pd.DataFrame) -> Figure:
     for ax, (side, colour) in zip(figure.subplots(1, 2), sides.items(), strict=True):
         rows = teams[teams["side"] == side].sort_values("shots", ascending=False, kind="stable")
         points, area = flatten(rows["embedding"]), 10 + 60 * rows["shots"] / rows["shots"].max()
-        _bare(ax).scatter(*points.T, area, colour, alpha=0.6, linewidths=0)
+        _dots(_bare(ax), points, s=area, c=colour, alpha=0.6)
         ax.set_title(side.capitalize())
         name_points(ax, points, rows["abbreviation"])
     return figure
+
+
+def _dots(ax: Axes, points: np.ndarray, **look: Any) -> PathCollection:
+    return ax.scatter(points[:, 0], points[:, 1], linewidths=0, **look)
 
 
 def _bare(ax: Axes) -> Axes:

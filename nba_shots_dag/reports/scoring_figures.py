@@ -51,7 +51,9 @@ def _draw_by_distance(ax: Axes, shots: pd.DataFrame) -> None:
     for chosen, colour, label in kinds:
         middle_ft = shots["shot_distance_ft"][chosen] // 2 * 2 + 1
         by_distance = shots["expected"][chosen].groupby(middle_ft).agg(["mean", "size"])
-        ax.plot(by_distance["mean"][by_distance["size"] >= 10], "o-", color=colour, label=label)
+        ax.plot(
+            by_distance["mean"].where(by_distance["size"] >= 10), "o-", color=colour, label=label
+        )
     ax.set(
         title="By distance and space",
         xlabel="Distance to the basket (ft)",
@@ -59,7 +61,7 @@ def _draw_by_distance(ax: Axes, shots: pd.DataFrame) -> None:
         xlim=(0, 28),
     )
     ax.grid(axis="y")
-    ax.legend(loc="upper right")
+    ax.legend()
 
 
 @styled

@@ -78,6 +78,8 @@ def test_a_handful_of_shots_gets_plain_words_and_no_verdict(model, tmp_path):
     page, _ = report_on(model, bare, tmp_path, warnings=["Only a few shots."])
     assert "Only a few shots." in page
     assert "best looks" not in page
+    assert "expected points per shot" not in page
+    assert "too few for a verdict" in page
     assert page.count("Too few shots carry this label") == 2
     assert "Too few players" in page
     assert "This test needs 5 players" in page
