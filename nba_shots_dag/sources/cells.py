@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
 from pathlib import Path
 
 from nba_shots_dag.errors import InputError
@@ -21,21 +20,18 @@ def _number_pattern(decimal_mark: str, group_marks: str) -> re.Pattern[str]:
 NUMBERS = {".": _number_pattern(".", ", '"), ",": _number_pattern(",", ". '")}
 
 
-def plain_spellings(path: Path, cells: Collection[str], separator: str) -> dict[str, str | None]:
-    """Each distinct cell as tidy text, numbers like 1234.5, and None for an empty one."""
-    tidy = {cell: _tidy(cell) for cell in cells}
+def plain_spellings(path: Path, cells: list[str], separator: str) -> list[str | None]:
+    """A table's distinct cells as tidy text, numbers like 1234.5, and None for an empty one."""
+    tidy = [_tidy(cell) for cell in cells]
     numbers = {
-        mark: {text for text in tidy.values() if not text.isdigit() and pattern.fullmatch(text)}
+        mark: {text for text in tidy if not text.isdigit() and pattern.fullmatch(text)}
         for mark, pattern in NUMBERS.items()
     }
     mark = _decimal_mark(path, numbers, separator)
     plain = {
         text: re.sub(rf"[^0-9eE+{mark}-]", "", text).replace(",", ".") for text in numbers[mark]
     }
-    return {
-        cell: None if text.lower() in MISSING else plain.get(text, text)
-        for cell, text in tidy.items()
-    }
+    return [None if text.lower() in MISSING else plain.get(text, text) for text in tidy]
 
 
 def _tidy(cell: str) -> str:

@@ -1,5 +1,6 @@
 """Turn the text columns of `read_table` into values, or refuse them by line and value."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,15 @@ from nba_shots_dag.errors import InputError
 
 GAME_ID_LENGTH = 10
 PERIOD_S = 720.0
-WHOLE = r"[0-9]{1,15}(?:\.0*)?"
+WHOLE = re.compile(r"([0-9]{1,15})(?:\.0*)?")
+CLOCK = re.compile(r"(?:0?0:)?([0-9]{1,2}):([0-5]?[0-9](?:\.[0-9]+)?)")
+ISO_CLOCK = re.compile(r"PT([0-9]{1,2})M([0-5]?[0-9](?:\.[0-9]+)?)S")
+TIME_OF_DAY = re.compile(r"([0-9]{1,2}):([0-5][0-9])(?::00)? ?([AP]M)?")
 
 
-def refuse_cells(path: Path, column: pd.Series, wrong: pd.Series, expected: str) -> None:
+def refuse_cells(
+    path: Path, column: pd.Series, wrong: pd.Series | np.ndarray, expected: str
+) -> None:
     """Raise for the first cell of `column` that is marked `wrong`, if there is one."""
     if not wrong.any():
         return
@@ -35,10 +41,15 @@ def as_ids(path: Path, column: pd.Series, *, optional: bool = False) -> pd.Serie
 
     "1.61061E+09" is refused: a spreadsheet that wrote that has dropped the last digits.
     """
-    is_whole = column.str.fullmatch(WHOLE).fillna(optional).astype(bool)
-    refuse_cells(path, column, ~is_whole, "a whole number with all its digits")
-    digits = column.str.replace(r"\.0*$", "", regex=True)
-    return digits.astype("Int64" if optional else "int64")
+    codes, distinct = column.array.factorize()
+    wholes = [int(whole[1]) if (whole := WHOLE.fullmatch(text)) else -1 for text in distinct]
+    ids = np.array([*wholes, -1])[codes]  # An empty cell's code is -1.
+    is_empty = codes < 0
+    refuse_cells(
+        path, column, (ids < 0) & ~(is_empty & optional), "a whole number with all its digits"
+    )
+    values = pd.arrays.IntegerArray(ids, is_empty) if optional else ids
+    return pd.Series(values, column.index, name=column.name)
 
 
 def as_game_ids(path: Path, column: pd.Series) -> pd.Series:
@@ -71,13 +82,12 @@ def as_flags(path: Path, column: pd.Series) -> pd.Series:
 
 def as_clock_seconds(path: Path, column: pd.Series) -> pd.Series:
     """Seconds left in the period, from "11:43", "PT11M43.00S" or a spreadsheet's time of day."""
-    clocks = column.str.replace(r"^PT([0-9]+)M([0-9.]+)S$", r"\1:\2", regex=True)
+    texts = column.fillna("").str.upper().tolist()
     # Spreadsheets take 11:43 for a time of day, and write "11:43:00" or "11:43:00 AM".
-    clocks = clocks.str.replace(r"(?i)^12(:.*)\sAM$", r"0\1", regex=True)
-    clocks = clocks.str.replace(r"(?i)\s[AP]M$", "", regex=True)
-    if clocks.str.fullmatch(r"[0-9]+:[0-9]+:00").all():
-        clocks = clocks.str.removesuffix(":00")
-    parts = clocks.str.extract(r"^(?:0?0:)?([0-9]{1,2}):([0-5]?[0-9](?:\.[0-9]+)?)$")
-    seconds = parts[0].astype("float64") * 60 + parts[1].astype("float64")
-    refuse_cells(path, column, ~(seconds <= PERIOD_S), "the time left in the period, like 11:43")
-    return seconds
+    times = [time for text in texts if (time := TIME_OF_DAY.fullmatch(text))]
+    if len(times) == len(texts):
+        texts = [f"{0 if t[1] == '12' and t[3] == 'AM' else t[1]}:{t[2]}" for t in times]
+    clocks = [CLOCK.fullmatch(text) or ISO_CLOCK.fullmatch(text) for text in texts]
+    seconds = np.array([60 * int(c[1]) + float(c[2]) if c else np.inf for c in clocks], float)
+    refuse_cells(path, column, seconds > PERIOD_S, "the time left in the period, like 11:43")
+    return pd.Series(seconds, column.index, name=column.name)

@@ -1,26 +1,29 @@
 """The one reader of tables: CSV as people save it, and JSON as stats.nba.com returns it."""
 
 import csv
-import io
 import json
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from sys import intern
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.cells import plain_spellings
 
 TABLE_SUFFIXES = (".csv", ".json")
-MAX_TABLE_BYTES = 256 * 2**20  # A season's shot chart is about 45 MB.
+MAX_TABLE_BYTES = 256 * 2**20  # A season's shot chart is about 40 MB.
 MAX_COLUMNS = 500
 SEPARATORS = ",;\t|"
 HEADER_SEARCH_LINES = 30
+CONVINCING_NAMES = 5  # No title holds this many of the wanted column names.
 EXPORT_AGAIN = "Download or export the file again"
 
 
@@ -111,14 +114,11 @@ def _count_known(header: Sequence[str], known: Sequence[str]) -> int:
 
 
 def _csv_grid(path: Path, text: str, known: Sequence[str]) -> _Grid:
-    lines = io.StringIO(text)
-    title_lines, separator = _find_header(list(islice(lines, HEADER_SEARCH_LINES)), known)
-    lines.seek(0)
+    title_lines, separator = _find_header(islice(_lines(text), HEADER_SEARCH_LINES), known)
+    lines = islice(_lines(text), title_lines, None)
     # Without `strict`, a quote that is never closed would swallow the rest of the file.
-    reader = csv.reader(
-        islice(lines, title_lines, None), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    rows, last_line = {}, title_lines
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    rows, last_line = {}, title_lines + 1
     try:
         header = next(reader)
         for row in reader:
@@ -134,16 +134,23 @@ def _csv_grid(path: Path, text: str, known: Sequence[str]) -> _Grid:
     return _Grid(header, rows, "line", separator)
 
 
-def _find_header(lines: list[str], known: Sequence[str]) -> tuple[int, str]:
+def _lines(text: str) -> Iterator[str]:
+    """One at a time: a `StringIO` would copy a season's chart at four bytes a character."""
+    return (line[0] for line in re.finditer(r".*\n|.+", text))
+
+
+def _find_header(lines: Iterable[str], known: Sequence[str]) -> tuple[int, str]:
     """How many lines stand above the header, and the separator that splits it."""
     best, best_score = (0, ","), (0, 0)
     for number, line in enumerate(lines):
-        for separator in SEPARATORS:
+        for separator in (mark for mark in SEPARATORS if mark in line):
             cells = line.split(separator, MAX_COLUMNS)[:MAX_COLUMNS]
             names = [cell[:100] for cell in cells if re.search("[A-Za-z]", cell)]
             score = (_count_known(names, known), len(names))
             if score > best_score:
                 best, best_score = (number, separator), score
+        if best_score[0] >= CONVINCING_NAMES:
+            break
     return best
 
 
@@ -196,12 +203,15 @@ def _to_frame(path: Path, grid: _Grid, names: list[str]) -> pd.DataFrame:
                 f"{grid.counted_in} {number} has {len(row)} cells where the header has {width}",
                 f"Mend or delete that row. If the file was cut short, {EXPORT_AGAIN.lower()}",
             )
-    rows = grid.rows.values()
-    plain = plain_spellings(path, set(chain.from_iterable(rows)), grid.separator)
-    columns: dict[str, list[str | None]] = {}
+    # A table repeats itself so much that it pays to tidy each distinct cell once.
+    cells = chain.from_iterable(row[:width] for row in grid.rows.values())
+    distinct: dict[str, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(distinct.__getitem__, cells), np.int32)
+    plain = pd.array(plain_spellings(path, list(distinct), grid.separator), dtype="string")
+    columns: dict[str, ExtensionArray] = {}
     for place, name in enumerate(names):
-        cells = [plain[row[place]] for row in rows]
-        if name and columns.setdefault(name, cells) != cells:
+        column = plain.take(codes[place::width])
+        if name and not columns.setdefault(name, column).equals(column):
             cause = f"it has two different columns named {name}"
             raise InputError(path, cause, "Delete or rename one of them")
-    return pd.DataFrame(columns, pd.Index(grid.rows, "int64", name=grid.counted_in), dtype="string")
+    return pd.DataFrame(columns, pd.Index(grid.rows, "int64", name=grid.counted_in))
