@@ -1,0 +1,207 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from nba_shots_dag.cli.main import app
+from nba_shots_dag.simulation.league import simulate_league
+from nba_shots_dag.simulation.marker import mark_as_simulated
+from nba_shots_dag.simulation.season import simulate_season
+from nba_shots_dag.sources import download
+from nba_shots_dag.sources.seasons import read_season
+from nba_shots_dag_tests.cli.stand_in_services import serving
+
+CHART, FIRST_EVENTS = "shots/shots.csv", "events/0091500001.csv"
+SEASON = "seasons/2015-16"
+ATTEMPTS = download.Client().attempts
+
+
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    """One game a day; the third archive is empty, like a few in the mirror."""
+    folder = tmp_path_factory.mktemp("published")
+    simulate_league(folder, 5, plays_per_game=4, teams=2, formats=[".7z"], corrupt=1)
+    for season in ("2014-15", "2015-16"):
+        simulate_season(folder, season)
+    return folder
+
+
+@pytest.fixture
+def services(published, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with serving(published) as services:
+        yield services
+
+
+@pytest.fixture
+def data(tmp_path):
+    return tmp_path / "[red] data"
+
+
+@pytest.fixture
+def fetch(services, data):
+    def fetch(*options):
+        urls = {"--listing-url": "tree", "--files-url": "files", "--stats-url": "stats"}
+        local = [f"{option}={services.url}/{path}" for option, path in urls.items()]
+        arguments = ["fetch", str(data), *local, "--pause=0", *options]
+        return CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+    return fetch
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def test_the_folder_gets_all_that_is_published_and_then_nothing(fetch, services, data, published):
+    result = fetch()
+    assert result.exit_code == 0
+    assert f"Next: nba-shots run '{data}'" in result.output
+    mirrored = {name: body for name, body in contents(data).items() if SEASON not in name}
+    assert mirrored.items() <= contents(published).items()
+    assert len(mirrored) == 5 + 4 + 1  # The empty archive names no play-by-play.
+    fetched, original = read_season(data, "2015-16"), read_season(published, "2015-16")
+    for name, table in original.tables.items():
+        pd.testing.assert_frame_equal(fetched[name], table)
+
+    services.requests.clear()
+    assert "Files downloaded: 0 (0.0 MB). Already there: 26." in fetch().output
+    assert services.names == ["tree"]
+
+
+def test_tables_are_asked_for_by_season_as_players_totals(fetch, services, data):
+    assert fetch("--season=2014-15").exit_code == 0
+    assert [path.name for path in data.iterdir()] == ["seasons"]
+    assert len(services.requests) == 16
+    for request in services.requests:
+        query = request["query"]
+        assert query["Season"] == "2014-15"
+        assert list(query) == sorted(query)
+        assert request["headers"]["Referer"].endswith("nba.com/")
+        if request["name"] == "player_index":
+            assert query["Historical"] == "1"
+        else:
+            assert (query["PerMode"], query["SeasonType"]) == ("Totals", "Regular Season")
+            assert query.get("PlayerOrTeam", "Player") == "Player"
+
+
+def test_a_few_games_are_the_earliest_with_their_labels(fetch, services, data, published):
+    services.files["data/01.01.2016.A.at.B.7z"] = b"sorts first by name"
+    assert fetch("--games=1", "--no-tables").exit_code == 0
+    assert set(contents(data)) == {next(published.glob("10.27.*")).name, FIRST_EVENTS, CHART}
+
+
+def test_only_expected_names_are_taken_from_the_listing(fetch, services, tmp_path):
+    for path in (
+        "data/../outside.7z",
+        "data/a\\b.7z",
+        "data/setup.sh",
+        "data/shots/shots_fixed.csv",
+    ):
+        services.files[path] = b"unwanted"
+    assert fetch("--no-tables").exit_code == 0
+    assert b"unwanted" not in contents(tmp_path).values()
+
+
+@pytest.mark.parametrize("fault", [503, 429, "cut", "hang", b"", b"<html>Sign in</html>"])
+def test_a_passing_fault_is_retried(fetch, services, data, published, fault):
+    services.faults.update(tree=[fault], **{CHART: [fault]})
+    assert fetch("--games=1", "--no-tables", "--timeout=0.5").exit_code == 0
+    assert (data / CHART).read_bytes() == (published / CHART).read_bytes()
+
+
+def test_a_lasting_fault_leaves_no_file_and_the_next_run_resumes(fetch, services, data):
+    services.faults[FIRST_EVENTS] = ["cut"] * ATTEMPTS
+    result = fetch("--games=2", "--no-tables")
+    assert result.exit_code == 1
+    assert f"{FIRST_EVENTS}: the connection failed" in result.output
+    assert [path.name for path in (data / "events").iterdir()] == ["0091500002.csv"]
+
+    services.requests.clear()
+    assert fetch("--games=2", "--no-tables").exit_code == 0
+    assert services.names == ["tree", FIRST_EVENTS]
+
+
+def test_a_refusal_is_not_repeated_and_a_dead_mirror_is_left_alone(fetch, services, published):
+    services.faults.update({path.name: [403] for path in published.glob("*.7z")})
+    result = fetch("--no-tables")
+    assert "403 Forbidden" in result.output
+    assert "Gave up on the mirror, with 2 to go" in result.output
+    assert len(services.requests) == 2 + 3
+
+
+def test_a_hanging_stats_server_costs_one_table_of_waiting_and_no_game(fetch, services, data):
+    assert fetch("--games=1", "--no-tables").exit_code == 0
+    services.faults["base"] = ["hang"] * ATTEMPTS
+    result = fetch("--games=0", "--timeout=0.1")
+    assert result.exit_code == 1
+    assert "no answer came within 0.1 s" in result.output
+    assert "cloud" in result.output
+    assert "advanced" not in services.names
+    assert len(contents(data)) == 3
+
+
+def _changed(body, rows=None, season="2015-16"):
+    response = json.loads(body)
+    response["parameters"]["Season"] = season
+    response["resultSets"][0]["rowSet"] = response["resultSets"][0]["rowSet"][:rows]
+    return json.dumps(response).encode()
+
+
+def test_only_a_good_reply_replaces_a_table(fetch, services, data):
+    fetch("--games=0")
+    good, base = contents(data), data / SEASON / "base.json"
+    empty, other = (
+        _changed(base.read_bytes(), rows=0),
+        _changed(base.read_bytes(), season="2024-25"),
+    )
+    services.faults["base"] = [b"{}", 500, empty, other]
+    result = fetch("--games=0", "--refresh")
+    assert (result.exit_code, contents(data)) == (1, good)
+    assert "the reply is about 2024-25" in result.output
+
+    services.faults["base"] = [newer := _changed(base.read_bytes(), rows=300)]
+    assert fetch("--games=0", "--refresh").exit_code == 0
+    assert base.read_bytes() == newer
+
+
+def test_the_users_own_files_are_kept(fetch, data):
+    for name in (CHART, f"{SEASON}/Base.csv"):
+        (data / name).parent.mkdir(parents=True)
+        (data / name).write_text("mine")
+    result = fetch("--games=1", "--refresh")
+    assert result.exit_code == 0
+    assert f"{data / CHART} differs from the mirror's, and was kept" in result.output
+    assert list(contents(data).values()).count(b"mine") == 2
+    assert not (data / SEASON / "base.json").exists()
+
+
+def test_requests_are_paced_and_wait_as_long_as_the_server_asks(fetch, services):
+    services.faults["tree"], services.retry_after_s = [429], 1
+    assert fetch("--games=1", "--no-tables", "--pause=0.05").exit_code == 0
+    gaps_s = np.diff([request["at"] for request in services.requests])
+    assert gaps_s[0] >= 1
+    assert gaps_s.min() >= 0.05
+
+
+def test_an_endless_reply_is_dropped(fetch, monkeypatch, data):
+    monkeypatch.setattr(download, "MAX_REPLY_BYTES", 100)
+    assert "the reply is larger than" in fetch("--no-tables").output
+    assert not data.exists()
+
+
+@pytest.mark.parametrize(
+    "option", ["--season=2015", "--season=2015-17", "--season=2009-10", "--games=-1"]
+)
+def test_a_wrong_call_asks_for_nothing(fetch, services, option):
+    assert (fetch(option).exit_code, services.requests) == (2, [])
+
+
+def test_real_games_are_not_fetched_among_simulated_ones(fetch, services, data):
+    mark_as_simulated(data)
+    result = fetch()
+    assert (result.exit_code, services.requests) == (1, [])
+    assert "it holds simulated games" in result.output
