@@ -6,12 +6,17 @@ import typer
 
 from nba_shots_dag.cli.demo import demo
 from nba_shots_dag.cli.fetch import fetch
+from nba_shots_dag.cli.pages import explain, explore, scout
 from nba_shots_dag.cli.run import run
 from nba_shots_dag.cli.settings import settings
 from nba_shots_dag.cli.shared import reporting_errors
+from nba_shots_dag.cli.similar import similar_players, similar_plays
 from nba_shots_dag.cli.ui import ui
 
-COMMANDS: list[Callable[..., None]] = [run, demo, fetch, ui, settings]
+COMMANDS: list[Callable[..., None]] = [
+    *(run, demo, fetch, ui, settings),
+    *(similar_plays, similar_players, explain, scout, explore),
+]
 
 app = typer.Typer(
     help="Shot quality, similar plays and shooter profiles from NBA tracking data.",

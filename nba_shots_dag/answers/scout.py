@@ -1,0 +1,135 @@
+"""One page on a team: the kinds of play that it creates and concedes most."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nba_shots_dag.answers.names import Named, NotFoundError, find_team
+from nba_shots_dag.answers.play_kinds import cluster_plays, describe, kind_names
+from nba_shots_dag.answers.replay import replay
+from nba_shots_dag.answers.samples import FEW_TEAM_SHOTS, Sample
+from nba_shots_dag.answers.shots import period_name, records, shots_where
+from nba_shots_dag.reports.court_svg import court_path, line_path
+from nba_shots_dag.reports.page import render_page
+from nba_shots_dag.warehouse.reader import Warehouse
+
+KINDS_SHOWN, CLIPS = 4, 3
+PICTURED_S, PICTURED_SPOTS = 2.5, 150
+SIDES = {"attack": "team_id", "defence": "opponent_id"}
+
+
+@dataclass(frozen=True)
+class ScoutingReport:
+    team: Named
+    samples: dict[str, Sample]
+    kinds: pd.DataFrame
+    """One row per side and kind of play, commonest first. The page shows each side's first four."""
+    warnings: list[str]
+    page: str
+
+
+def scout(warehouse: Warehouse, team: str | int) -> ScoutingReport:
+    """Kinds are clustered over the whole league, so that a team's shares compare with its."""
+    found = find_team(warehouse, team)
+    warehouse.require_model()
+    league = _league_plays(warehouse)
+    sides = {side: league[league[column] == found.id] for side, column in SIDES.items()}
+    if any(plays.empty for plays in sides.values()):
+        raise NotFoundError(
+            f"The model has not seen tracked shots both by and against {found.name}. "
+            "Add games of theirs, and run the pipeline again."
+        )
+    samples = {side: Sample(len(p), p["game_id"].nunique()) for side, p in sides.items()}
+    warnings = min(samples.values()).warnings("this report", FEW_TEAM_SHOTS)
+    kinds = {side: _kinds(plays, league) for side, plays in sides.items()}
+    context = {
+        "team": found,
+        "warnings": warnings,
+        "dates": pd.concat(sides.values())["date"].agg(["min", "max"]).tolist(),
+        "league": _points(league),
+        "league_kinds": league["kind"].nunique(),
+        "court": court_path(),
+        "period_name": period_name,
+        "sides": {
+            side: {"sample": samples[side], **_section(warehouse, plays, kinds[side])}
+            for side, plays in sides.items()
+        },
+    }
+    page = render_page("scout.html", context, **warehouse.provenance.banners)
+    rows = pd.concat(kinds, names=["side"]).reset_index("side").reset_index(drop=True)
+    return ScoutingReport(found, samples, rows, warnings, page)
+
+
+def _league_plays(warehouse: Warehouse) -> pd.DataFrame:
+    """Every scored and embedded shot, the most typical of its kind first."""
+    keys, vectors = warehouse.vectors(
+        "FROM situation_embeddings SEMI JOIN shot_quality USING (game_id, event_id) "
+        "ORDER BY game_id, event_id",
+        "embedding",
+    )
+    plays = keys.join(cluster_plays(vectors)).merge(shots_where(warehouse, "status = 'ok'"))
+    plays["kind"] = plays["kind"].map(kind_names(plays))
+    return plays.sort_values("from_centre", kind="stable")
+
+
+def _points(plays: pd.DataFrame) -> dict[str, float]:
+    """Per shot. The margin is how far luck alone moves `actual_points`, 19 times in 20."""
+    variance = plays["points"] ** 2 * plays["p_make"] * (1 - plays["p_make"])
+    return {
+        "expected_points": plays["expected_points"].mean(),
+        "actual_points": (plays["points"] * plays["made"]).mean(),
+        "luck_margin": 1.96 * np.sqrt(variance.sum()) / len(plays),
+    }
+
+
+def _kinds(plays: pd.DataFrame, league: pd.DataFrame) -> pd.DataFrame:
+    league_shares = league["kind"].value_counts(normalize=True)
+    rows = [
+        {
+            "kind": kind,
+            "description": describe(of_kind),
+            "shots": len(of_kind),
+            "games": of_kind["game_id"].nunique(),
+            "share": len(of_kind) / len(plays),
+            "league_share": league_shares[kind],
+            **_points(of_kind),
+            "shooters": ", ".join(
+                f"{name} ({shots})" for name, shots in of_kind["shooter"].value_counts()[:2].items()
+            ),
+            "clips": of_kind["shot"][:CLIPS].tolist(),
+        }
+        for kind, of_kind in plays.groupby("kind")
+    ]
+    return pd.DataFrame(rows).sort_values(["shots", "kind"], ascending=[False, True])
+
+
+def _section(warehouse: Warehouse, plays: pd.DataFrame, kinds: pd.DataFrame) -> dict[str, Any]:
+    cards = []
+    for kind in records(kinds[:KINDS_SHOWN]):
+        of_kind = plays[plays["kind"] == kind["kind"]]
+        spots = of_kind.sort_values("shot")[["x_ft", "y_ft"]].round(1).to_numpy()
+        shown = {
+            "clips": records(of_kind[:CLIPS]),
+            "spots": spots[:: len(spots) // PICTURED_SPOTS + 1].tolist(),
+            "movers": _movers(replay(warehouse, kind["clips"][0])),
+        }
+        cards.append(kind | shown)
+    # In standard errors, taking shots as independent; three keeps chance out among a dozen kinds.
+    usual = kinds["league_share"]
+    surprise = (kinds["share"] - usual) / np.sqrt(usual * (1 - usual) / len(plays))
+    unusual = kinds.loc[surprise[surprise.abs() > 3].abs().nlargest(2).index]
+    return {"cards": cards, "unusual": records(unusual), **_points(plays)}
+
+
+def _movers(play: dict[str, Any]) -> list[dict[str, Any]]:
+    """Everyone's way to the release, in drawing order: the shooter and the ball on top."""
+    times_s = np.array(play["times_s"])
+    before = (times_s >= -PICTURED_S) & (times_s <= 0)
+    movers = [*reversed(play["players"]), {"role": "ball", "path": play["ball"]}]
+    paths = [np.array(mover["path"])[before, :2] for mover in movers]
+    return [
+        {"role": mover["role"], "path": line_path(path), "end": path[-1].tolist()}
+        for mover, path in zip(movers, paths, strict=True)
+    ]

@@ -1,0 +1,142 @@
+"""`nba-shots similar-plays` and `nba-shots similar-players`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from nba_shots_dag.answers.limits import MIN_SHOTS, MOST_PLAYS
+from nba_shots_dag.atomic import replacing
+from nba_shots_dag.cli.rows import Cell, JsonOption, print_json, print_table, say, warn
+from nba_shots_dag.cli.shared import HomeOption, err
+from nba_shots_dag.home import DEFAULT_HOME
+
+ShotArgument = Annotated[
+    str, typer.Argument(metavar="GAME:EVENT", help="A shot, such as 0021500492:25.")
+]
+
+
+def similar_plays(
+    shot: ShotArgument,
+    count: Annotated[
+        int, typer.Option("--count", "-n", min=1, max=MOST_PLAYS, help="How many plays.")
+    ] = 10,
+    opponent: Annotated[str | None, typer.Option(help="Only plays against this team.")] = None,
+    team: Annotated[str | None, typer.Option(help="Only plays by this team.")] = None,
+    shooter: Annotated[str | None, typer.Option(help="Only shots by this player.")] = None,
+    outcome: Annotated[
+        Literal["made", "missed"] | None,
+        typer.Option(case_sensitive=False, help="Only makes, or only misses."),
+    ] = None,
+    points: Annotated[
+        int | None, typer.Option(min=2, max=3, help="Only twos, or only threes.")
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Also write the clip list to this file.")
+    ] = None,
+    as_json: JsonOption = False,
+    home: HomeOption = DEFAULT_HOME,
+) -> None:
+    """List the plays most like a shot, with links to their video."""
+    from nba_shots_dag.answers import plays
+    from nba_shots_dag.answers.clips import clip_list
+    from nba_shots_dag.answers.shots import headline, period_name, records
+    from nba_shots_dag.warehouse.reader import Warehouse
+
+    with Warehouse(home) as warehouse:
+        answer = plays.similar_plays(
+            warehouse,
+            shot,
+            count=count,
+            opponent=opponent,
+            team=team,
+            shooter=shooter,
+            made=None if outcome is None else outcome == "made",
+            points=points,
+        )
+        rows = records(answer.plays)
+        warn(warehouse.provenance, [] if rows else ["No other play passes these filters."])
+    if csv is not None:
+        with replacing(csv) as scratch:
+            scratch.write_bytes(clip_list(answer.plays))
+        err.print(f"Wrote the clip list to {csv}", soft_wrap=True)
+    if as_json:
+        print_json(rows)
+    elif rows:
+        say(f"Plays like {answer.shot['shot']} ({headline(answer.shot)})", "bold")
+        columns: dict[str, Cell] = {
+            "Shot": "{shot}",
+            "Date": "{date}",
+            "Clock": lambda row: f"{period_name(row['period'])} {row['clock']}",
+            "Shooter": "{shooter}",
+            "Team": "{team}",
+            "Vs": "{opponent}",
+            "Result": lambda row: f"{'made' if row['made'] else 'missed'} {row['points']}",
+            "Chance": "{p_make:.0%}",
+            "Distance": "{distance:.2f}",
+        }
+        print_table(rows, columns)
+        for row in rows:
+            if row["video_url"]:
+                say(f"{row['shot']:<15}{row['video_url']}", "dim")
+
+
+def similar_players(
+    name: Annotated[str, typer.Argument(help="A player's name, part of it, or his id.")],
+    count: Annotated[int, typer.Option("--count", "-n", min=1, help="How many players.")] = 10,
+    min_shots: Annotated[
+        int, typer.Option(min=0, help="Leave out players with fewer tracked shots.")
+    ] = MIN_SHOTS,
+    by: Annotated[
+        Literal["embedding", "nmf", "stats"],
+        typer.Option(case_sensitive=False, help="The measure that picks and orders the players."),
+    ] = "embedding",
+    ratings: Annotated[
+        Path | None, typer.Option(help="A CSV of your own ratings, joined on as further columns.")
+    ] = None,
+    ratings_season: Annotated[
+        str | None, typer.Option(help="The season to take from that file, as it is written there.")
+    ] = None,
+    as_json: JsonOption = False,
+    home: HomeOption = DEFAULT_HOME,
+) -> None:
+    """List the shooters most like a player."""
+    from nba_shots_dag.answers import players
+    from nba_shots_dag.answers.shots import records
+    from nba_shots_dag.warehouse.reader import Warehouse
+
+    if ratings_season and not ratings:
+        raise typer.BadParameter("it needs --ratings", param_hint="--ratings-season")
+    with Warehouse(home) as warehouse:
+        answer = players.similar_players(
+            warehouse,
+            name,
+            count=count,
+            min_shots=min_shots,
+            by=by,
+            ratings=ratings,
+            ratings_season=ratings_season,
+        )
+        warn(warehouse.provenance, answer.warnings)
+    rows = records(answer.neighbours)
+    if as_json:
+        own = {"query_name": answer.player.name, "query_shots": answer.sample.shots}
+        print_json([row | own | {"query_games": answer.sample.games} for row in rows])
+        return
+    say(f"Shooters like {answer.player.name} ({answer.sample})", "bold")
+    columns: dict[str, Cell] = {
+        "Player": lambda row: f"{row['player_name']}{' (few)' * row['few_shots']}",
+        "Team": "{team}",
+        "Shots": "{shots:d}",
+        "Games": "{games:d}",
+        "Embedding": "{distance:.2f} #{embedding_rank:<3}",
+        "Stability": "{stability:.0%}",
+        "NMF": "{nmf_correlation:.2f} #{nmf_rank:<3}",
+        "Statistics": "{stats_distance:.1f} #{stats_rank:<3}",
+    }
+    for column in answer.rating_columns:
+        is_number = answer.neighbours[column].dtype.kind == "f"
+        columns[column.removeprefix("rating_")] = f"{{{column}{':.5g' * is_number}}}"
+    print_table(rows, columns)
+    say(f"# is the rank among {answer.candidates} players with {min_shots} shots or more.", "dim")
+    say(f"Stability is how often he stays in the nearest {count} when games are resampled.", "dim")
