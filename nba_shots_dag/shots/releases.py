@@ -26,11 +26,11 @@ def find_releases(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
     known = known.assign(covered=shown["covered"]).sort_values(
         ["period", "logged_clock"], ascending=[True, False], kind="stable"
     )
-    with_ball = np.flatnonzero(~np.isnan(tracking.ball[:, 2]))
-    candidates = _scored_candidates(tracking.take(with_ball), known)
+    usable = np.flatnonzero(~np.isnan(tracking.ball[:, 2] + tracking.game_clock))
+    candidates = _scored_candidates(tracking.take(usable), known)
     periods = [period for _, period in candidates.groupby("period")] or [candidates]
     chosen = pd.concat(map(match_in_order, periods))
-    found = chosen[["basket", "certainty"]].assign(frame=with_ball[chosen["frame"]])
+    found = chosen[["basket", "certainty"]].assign(frame=usable[chosen["frame"]])
     found.index = known.index[chosen["attempt"]]
     status = np.select(
         [shown.index.isin(found.index), ~shown["covered"], ~shown["shooter"], ~shown["ball"]],

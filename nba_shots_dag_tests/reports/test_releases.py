@@ -1,0 +1,43 @@
+import pytest
+
+from nba_shots_dag.reports.releases import release_figure, write_release_report
+from nba_shots_dag.shots.corrected import correct_shots
+from nba_shots_dag.sources.labels import LabelSource
+from nba_shots_dag.sources.sportvu import read_game
+
+
+@pytest.fixture(scope="module")
+def game(small_league):
+    game_id, path = next(iter(small_league.files.items()))
+    tracking = read_game(path)
+    return tracking, correct_shots(tracking, LabelSource(small_league.folder).attempts(game_id))
+
+
+def test_each_panel_has_the_ball_at_the_shooter_at_time_zero(game):
+    tracking, shots = game
+    figure = release_figure(shots[:7].assign(action_type=r"$\oops$"), lambda _: tracking)
+    panels = [axes for axes in figure.axes if axes.get_visible()]
+    assert len(panels) == 7
+    for axes in panels:
+        at_release = {line.get_label(): dict(line.get_xydata())[0] for line in axes.lines[2:]}
+        assert at_release["Ball to shooter"] < 3
+        assert 6 < at_release["Ball's height"] < 11
+        assert axes.get_title("left").startswith(r"$\oops$")
+
+
+def test_the_page_has_both_plots_and_says_that_it_is_simulated(game, tmp_path):
+    tracking, shots = game
+    write_release_report(tmp_path / "page.html", shots[:4], lambda _: tracking, simulated=True)
+    page = (tmp_path / "page.html").read_text()
+    assert page.count("<figure>") == 2
+    assert "Simulated data" in page
+    assert "FAILED" not in page
+
+
+def test_with_no_release_found_the_page_shows_the_failed_check(game, tmp_path):
+    tracking, shots = game
+    lost = shots.assign(status="no flight from the shooter")
+    write_release_report(tmp_path / "page.html", lost, lambda _: tracking, simulated=False)
+    page = (tmp_path / "page.html").read_text()
+    assert "FAILED" in page
+    assert "<figure>" not in page

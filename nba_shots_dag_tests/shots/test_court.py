@@ -1,0 +1,15 @@
+import numpy as np
+
+from nba_shots_dag.shots.court import to_half_court
+
+
+def test_the_far_end_is_turned_and_not_folded():
+    near_corner, same_corner_at_the_far_end = [7.25, 3.0], [86.75, 47.0]
+    assert to_half_court(np.array(near_corner), 0).tolist() == [2, -22]
+    assert to_half_court(np.array(same_corner_at_the_far_end), 1).tolist() == [2, -22]
+
+
+def test_a_player_beyond_half_court_stays_beyond_it():
+    scenes = np.array([[[10.0, 25], [60, 25]]] * 2)
+    turned = to_half_court(scenes, np.array([0, 1]))
+    assert turned[..., 0].tolist() == [[4.75, 54.75], [78.75, 28.75]]
