@@ -73,6 +73,10 @@ class Home:
         return self.reports / "calibration.html"
 
     @property
+    def release_report(self) -> Path:
+        return self.reports / "releases.html"
+
+    @property
     def settings_file(self) -> Path:
         """The settings of the last `run`, which the UI and the schedules go on with."""
         return self.root / "settings.yaml"

@@ -11,7 +11,7 @@ from nba_shots_dag.defs import partitions
 from nba_shots_dag.defs.instance import fail_killed_runs
 from nba_shots_dag.defs.jobs import asset_definitions, keys_of
 from nba_shots_dag.errors import NbaShotsError
-from nba_shots_dag.pipeline import scores
+from nba_shots_dag.pipeline import league
 from nba_shots_dag.pipeline.branches import BRANCHES
 from nba_shots_dag.pipeline.experiments import tracker_is_behind
 from nba_shots_dag.pipeline.game_stages import stale_games
@@ -104,16 +104,18 @@ class CatchUp:
             stale.append("season_trends")
         if stale or warehouse_is_stale(home) or tracker_is_behind(home):
             stale.append("warehouse")
+        if "shots" in self.branches and league.RELEASE_REPORT.is_stale(home):
+            stale.append(league.RELEASE_REPORT.name)
         return stale
 
     def _stale_model_assets(self) -> list[str]:
         home, settings = self.project.home, self.project.settings
-        stale = [stage for stage in scores.STAGES if scores.is_stale(home, stage)]
+        stale = [stage.name for stage in league.MODEL_STAGES if stage.is_stale(home)]
         if scorable_games(home):
             # Finding the GPU means importing torch, and only the default preset depends on it.
             device = "cpu" if settings.preset else self.resources["gpu"].name()
             if wants_training(home, settings.recipe(device), self.retrain):
-                stale = ["shot_model", *scores.STAGES]
+                stale = ["shot_model", *(stage.name for stage in league.MODEL_STAGES)]
             if sweep_is_stale(self.project, device):
                 stale.append("model_sweep")
         return stale

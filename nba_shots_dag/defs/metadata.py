@@ -30,9 +30,18 @@ def column_schema(table: Table) -> dict[str, dg.TableSchema]:
 def rejected_games_check(home: Home) -> dg.AssetCheckResult:
     """It covers the whole home, so that the latest range of games hides no earlier one."""
     rejected = rejected_files(home)
+    listed = {"rejected": preview(rejected, most=len(rejected))}
+    return warning_check(rejected.empty, f"{len(rejected)} game file(s) rejected.", metadata=listed)
+
+
+def warning_check(
+    passed: bool, detail: str, name: str | None = None, metadata: dict | None = None
+) -> dg.AssetCheckResult:
+    """A check whose failure stops nothing."""
     return dg.AssetCheckResult(
-        passed=rejected.empty,
+        passed=bool(passed),
+        check_name=name,
+        description=detail,
+        metadata=metadata,
         severity=dg.AssetCheckSeverity.WARN,
-        description=f"{len(rejected)} game file(s) rejected.",
-        metadata={"rejected": preview(rejected, most=len(rejected))},
     )

@@ -4,13 +4,13 @@ import dagster as dg
 import pandas as pd
 from pydantic import Field
 
-from nba_shots_dag.defs.metadata import column_schema, preview
+from nba_shots_dag.defs.metadata import column_schema, preview, warning_check
 from nba_shots_dag.defs.resources import ExecutorResource, GpuResource, ProjectResource
 from nba_shots_dag.defs.shots import shot_graphs
 from nba_shots_dag.defs.tracker import TrackerResource
 from nba_shots_dag.home import Home
 from nba_shots_dag.model.checks import CHECKS
-from nba_shots_dag.pipeline import scores
+from nba_shots_dag.pipeline import league
 from nba_shots_dag.pipeline.registry import StoredModel, champion, decisions
 from nba_shots_dag.pipeline.run_records import run_keys
 from nba_shots_dag.pipeline.sweep import run_sweep
@@ -90,7 +90,7 @@ def shot_quality(project: ProjectResource) -> dg.MaterializeResult:
     With it come every model's predictions, and scoring split into selection and making.
     """
     with project.open() as opened:
-        return _refreshed(opened.home, "shot_quality", SHOT_QUALITY)
+        return _refreshed(opened.home, league.SHOT_QUALITY, SHOT_QUALITY)
 
 
 @dg.asset(
@@ -102,7 +102,7 @@ def shot_quality(project: ProjectResource) -> dg.MaterializeResult:
 def embeddings(project: ProjectResource) -> dg.MaterializeResult:
     """One vector per shot, per shooter, and per team and side, all from the champion's network."""
     with project.open() as opened:
-        return _refreshed(opened.home, "embeddings", SHOOTER_EMBEDDINGS)
+        return _refreshed(opened.home, league.EMBEDDINGS, SHOOTER_EMBEDDINGS)
 
 
 @dg.asset(
@@ -119,23 +119,18 @@ def calibration_report(project: ProjectResource) -> dg.MaterializeResult:
     """One page on how far to trust the champion: held-out scores, calibration and embeddings."""
     with project.open() as opened:
         home = opened.home
-        reigning = champion(home) if scores.refresh(home, "calibration_report") else None
+        reigning = champion(home) if league.CALIBRATION_REPORT.refresh(home) else None
     results = dict.fromkeys(CHECKS, (False, NO_MODEL))
     shown: dict = {"status": NO_MODEL}
     if reigning:
         results = {check.name: (check.passed, check.detail) for check in reigning.checks}
         shown = {"page": dg.MetadataValue.path(home.model_report), "scores": _scores(reigning)}
-    checks = [
-        dg.AssetCheckResult(
-            check_name=name, passed=passed, description=detail, severity=dg.AssetCheckSeverity.WARN
-        )
-        for name, (passed, detail) in results.items()
-    ]
+    checks = [warning_check(passed, detail, name) for name, (passed, detail) in results.items()]
     return dg.MaterializeResult(metadata=shown, check_results=checks)
 
 
-def _refreshed(home: Home, stage: str, table: Table) -> dg.MaterializeResult:
-    output = scores.refresh(home, stage)
+def _refreshed(home: Home, stage: league.LeagueStage, table: Table) -> dg.MaterializeResult:
+    output = stage.refresh(home)
     if output is None:
         return dg.MaterializeResult(metadata={"status": NO_MODEL})
     rows = table.read(output.folder).drop(columns="embedding", errors="ignore")

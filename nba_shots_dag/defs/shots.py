@@ -1,18 +1,19 @@
-"""The assets that are partitioned by game."""
+"""The assets from a game's file to its graphs, and the report on its releases."""
 
 import dagster as dg
 import pandas as pd
 
-from nba_shots_dag.defs.metadata import column_schema, preview, rejected_games_check
+from nba_shots_dag.defs.metadata import column_schema, preview, rejected_games_check, warning_check
 from nba_shots_dag.defs.partitions import game_ranges, games
 from nba_shots_dag.defs.resources import ExecutorResource, ProjectResource
 from nba_shots_dag.pipeline.game_stages import graphs_jobs, run_jobs, shots_jobs, tracking_jobs
 from nba_shots_dag.pipeline.games import corrected_games, load_shots
+from nba_shots_dag.pipeline.league import RELEASE_REPORT
 from nba_shots_dag.pipeline.store import Facts
 from nba_shots_dag.pipeline.versions import CODE_VERSIONS
+from nba_shots_dag.shots.release_checks import SHARES, release_checks
 from nba_shots_dag.warehouse.tables.shots import SHOTS
 
-FEWEST_RELEASES_FOUND = 0.9
 _PREVIEWED = [
     *("event_id", "shooter_name", "made", "status"),
     *("logged_clock", "release_clock", "shot_distance_ft", "closest_defender_ft"),
@@ -51,31 +52,16 @@ def raw_tracking(
     code_version=CODE_VERSIONS["corrected_shots"],
     kinds={"parquet"},
     metadata=column_schema(SHOTS),
-    check_specs=[
-        dg.AssetCheckSpec(
-            "releases_found",
-            asset="corrected_shots",
-            description=f"{FEWEST_RELEASES_FOUND:.0%} of tracked attempts have a release.",
-        )
-    ],
 )
 def corrected_shots(
     context: dg.AssetExecutionContext, project: ProjectResource, executor: ExecutorResource
-) -> dg.MaterializeResult:
+) -> None:
     """One row per logged attempt, with the moment of its release or the reason for having none."""
     with project.open() as opened:
         facts = run_jobs(shots_jobs(opened, context.partition_keys), executor.map_jobs)
         for game_id, _ in _describe(context, facts):
             shown = {"preview": preview(load_shots(opened.home, [game_id])[_PREVIEWED])}
             context.add_asset_metadata(shown, partition_key=game_id)
-        league = [shots.facts for shots in corrected_games(opened.home).values()]
-    covered, found = (sum(game[n] for game in league) for n in ("covered", "covered_and_found"))
-    check = dg.AssetCheckResult(
-        passed=found >= FEWEST_RELEASES_FOUND * covered,
-        severity=dg.AssetCheckSeverity.WARN,
-        metadata={"covered attempts": covered, "of those, found": found},
-    )
-    return dg.MaterializeResult(check_results=[check])
 
 
 @dg.asset(
@@ -93,6 +79,27 @@ def shot_graphs(
     with project.open() as opened:
         facts = run_jobs(graphs_jobs(opened, context.partition_keys), executor.map_jobs)
         _describe(context, facts)
+
+
+@dg.asset(
+    group_name="shots",
+    deps=[corrected_shots],
+    code_version=CODE_VERSIONS["release_report"],
+    kinds={"html"},
+    check_specs=[
+        dg.AssetCheckSpec(name, asset="release_report", description=f"{floor:.0%} of {meaning}.")
+        for name, (meaning, floor) in SHARES.items()
+    ],
+)
+def release_report(project: ProjectResource) -> dg.MaterializeResult:
+    """One page on whether the releases are the right frames, by labels that the finder never saw."""
+    with project.open() as opened:
+        home = opened.home
+        output = RELEASE_REPORT.refresh(home)
+        checks = release_checks(load_shots(home, corrected_games(home)))
+    shown = {**output.facts, "page": dg.MetadataValue.path(home.release_report)} if output else {}
+    results = [warning_check(c.passed, c.detail, name=c.Index) for c in checks.itertuples()]
+    return dg.MaterializeResult(metadata=shown, check_results=results)
 
 
 def _describe(

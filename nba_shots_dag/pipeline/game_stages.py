@@ -30,6 +30,7 @@ from nba_shots_dag.pipeline.project import Project
 from nba_shots_dag.pipeline.store import Facts, Output, Store, fingerprint
 from nba_shots_dag.pipeline.versions import CODE_VERSIONS
 from nba_shots_dag.shots.corrected import correct_shots
+from nba_shots_dag.shots.releases import OK
 from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
 from nba_shots_dag.sources.tracking import Tracking
@@ -158,13 +159,12 @@ def _store_shots(game: StoredGame, data: Path, state: str, folder: Path) -> Fact
     SHOTS.write(folder, shots)
     if fouls is not None:
         SHOOTING_FOULS.write(folder, fouls)
-    found = shots["status"] == "ok"
+    found = shots["status"] == OK
     return {
         "content": tracked["content"],
         "attempts": len(shots),
         "found": int(found.sum()),
         "covered": int(shots["covered"].sum()),
-        "covered_and_found": int((found & shots["covered"]).sum()),
     }
 
 

@@ -26,19 +26,19 @@ from nba_shots_dag.pipeline.games import (
     load_shooting_fouls,
     load_shots,
     players_and_teams,
-    scorable_games,
 )
-from nba_shots_dag.pipeline.registry import StoredModel, champion
-from nba_shots_dag.pipeline.store import Facts, Output, Store, fingerprint
+from nba_shots_dag.pipeline.pages import REPORT_FILE
+from nba_shots_dag.pipeline.registry import StoredModel
+from nba_shots_dag.pipeline.store import Facts, fingerprint
 from nba_shots_dag.pipeline.versions import CODE_VERSIONS
 from nba_shots_dag.pipeline.workers import counted
+from nba_shots_dag.shots.releases import OK
 from nba_shots_dag.warehouse.tables import model as tables
 from nba_shots_dag.warehouse.tables.scoring import PLAYER_SCORING, TEAM_SCORING
 
 if TYPE_CHECKING:
     from nba_shots_dag.model.shot_model import ShotModel
 
-STAGES = ("shot_quality", "embeddings", "calibration_report")
 _ARRAYS_FILE = "embeddings.npz"
 
 
@@ -57,9 +57,6 @@ class Scorer:
     def graphs(self, game_id: str) -> ShotGraphs:
         return load_graphs(self.home, game_id, self.stored.graph_settings)
 
-    def wanted(self, stage: str) -> str:
-        return fingerprint(CODE_VERSIONS[stage], self.stored.id, self.games)
-
     def per_game(
         self, stage: str, game_ids: list[str], write: Callable[[ShotGraphs, Path], None]
     ) -> list[Path]:
@@ -76,37 +73,6 @@ class Scorer:
         return list(counted(map(ensure, game_ids), len(game_ids)))
 
 
-def is_stale(home: Home, stage: str) -> bool:
-    scorer, store = _scorer(home), Store(home.league / stage)
-    if scorer is None:
-        return store.current() is not None
-    deleted = stage == "calibration_report" and not home.model_report.exists()
-    return deleted or not store.holds(scorer.wanted(stage))
-
-
-def refresh(home: Home, stage: str) -> Output | None:
-    """Bring one of `STAGES` up to date. None means that there is no champion, or no game."""
-    scorer, store = _scorer(home), Store(home.league / stage)
-    if stage == "calibration_report" and is_stale(home, stage):
-        store.clear()  # The page lies outside its store, so a kill must not leave the old record.
-        if scorer is None:
-            home.model_report.unlink(missing_ok=True)
-    if scorer is None:
-        store.clear()
-        return None
-    build = dict(zip(STAGES, (_store_quality, _store_embeddings, _store_report), strict=True))[
-        stage
-    ]
-    return store.ensure(
-        scorer.wanted(stage), lambda folder: {"model_id": scorer.stored.id, **build(scorer, folder)}
-    )
-
-
-def _scorer(home: Home) -> Scorer | None:
-    stored, games = champion(home), scorable_games(home)
-    return Scorer(home, stored, games) if stored and games else None
-
-
 def _predictions(scorer: Scorer) -> pd.DataFrame:
     """Training already scored its own games, so only new and changed ones need the model."""
 
@@ -120,7 +86,7 @@ def _predictions(scorer: Scorer) -> pd.DataFrame:
     return pd.concat([stored[stored["game_id"].isin(unchanged)], scored], ignore_index=True)
 
 
-def _store_quality(scorer: Scorer, folder: Path) -> Facts:
+def store_quality(scorer: Scorer, folder: Path) -> Facts:
     shots, predictions = load_shots(scorer.home, scorer.games), _predictions(scorer)
     fouls = load_shooting_fouls(scorer.home, scorer.games)
     quality = with_outcomes(of_model(predictions), shots)
@@ -134,8 +100,9 @@ def _store_quality(scorer: Scorer, folder: Path) -> Facts:
     return {"shots": len(quality), "games": len(scorer.games), "untrained_games": len(untrained)}
 
 
-def _store_embeddings(scorer: Scorer, folder: Path) -> Facts:
+def store_embeddings(scorer: Scorer, folder: Path) -> Facts:
     from nba_shots_dag.model.embeddings import ShotEmbeddings, embed, embedding_tables
+    from nba_shots_dag.pipeline.profiles import store_profiles
 
     def write(graphs: ShotGraphs, game_folder: Path) -> None:
         with replacing(game_folder / _ARRAYS_FILE) as scratch:
@@ -147,7 +114,8 @@ def _store_embeddings(scorer: Scorer, folder: Path) -> Facts:
 
     by_game = map(read, scorer.per_game("embeddings", list(scorer.games), write))
     embeddings = ShotEmbeddings(*map(np.concatenate, zip(*by_game, strict=True)))
-    shots = load_shots(scorer.home, scorer.games).query("status == 'ok'").reset_index(drop=True)
+    shots = load_shots(scorer.home, scorer.games)
+    shots = shots[shots["status"] == OK].reset_index(drop=True)
     situations, shooters, teams = embedding_tables(shots, embeddings)
     players, _ = players_and_teams(scorer.home)
     names = players.set_index("player_id")["player_name"]
@@ -156,7 +124,7 @@ def _store_embeddings(scorer: Scorer, folder: Path) -> Facts:
     tables.SHOOTER_EMBEDDINGS.write(
         folder, shooters.assign(player_name=shooters["player_id"].map(names))
     )
-    tables.SHOOTER_SHOT_EMBEDDINGS.write(folder, shots.assign(embedding=list(embeddings.shooter)))
+    store_profiles(folder, shots, embeddings.shooter)
     tables.TEAM_EMBEDDINGS.write(folder, teams)
     return {
         "shots": len(situations),
@@ -166,13 +134,13 @@ def _store_embeddings(scorer: Scorer, folder: Path) -> Facts:
     }
 
 
-def _store_report(scorer: Scorer, _: Path) -> Facts:
+def store_report(scorer: Scorer, folder: Path) -> Facts:
     from nba_shots_dag.reports.model_report import write_model_report
 
     home, stored = scorer.home, scorer.stored
     players, teams = players_and_teams(home)
     write_model_report(
-        home.model_report,
+        folder / REPORT_FILE,
         model=scorer.model,
         graphs=load_league_graphs(home, scorer.games, stored.graph_settings),
         predictions=_predictions(scorer),

@@ -4,6 +4,7 @@ CODE_VERSIONS = {
     "raw_tracking": "1",
     "corrected_shots": "1",
     "shot_graphs": "1",
+    "release_report": "1",
     "shot_model": "1",
     "shot_quality": "1",
     "embeddings": "1",

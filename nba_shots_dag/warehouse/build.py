@@ -9,9 +9,9 @@ import pyarrow as pa
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.warehouse.connection import open_offline, sql_text
 from nba_shots_dag.warehouse.schema import VECTOR, Column, Table
-from nba_shots_dag.warehouse.tables import model, scoring, shooters, shots
+from nba_shots_dag.warehouse.tables import model, profiles, scoring, shooters, shots
 
-TABLES = (*shots.TABLES, *model.TABLES, *scoring.TABLES, *shooters.TABLES)
+TABLES = (*shots.TABLES, *model.TABLES, *profiles.TABLES, *scoring.TABLES, *shooters.TABLES)
 
 
 def build_warehouse(path: Path, folders: Mapping[Table, Sequence[Path]]) -> dict[str, int]:

@@ -70,13 +70,6 @@ TEAM_EMBEDDINGS = Table(
     ),
 )
 
-SHOOTER_SHOT_EMBEDDINGS = Table(
-    "shooter_shot_embeddings",
-    "One row per found shot: what shooter_embeddings averages.",
-    SHOT_KEY,
-    (GAME_ID, EVENT_ID, Column("embedding", VECTOR, "The shooter's embedding on this shot.")),
-)
-
 MODEL_CHECKS = Table(
     "model_checks",
     "One row per check of the model behind shot_quality.",
@@ -106,7 +99,6 @@ TABLES = (
     SITUATION_EMBEDDINGS,
     SHOOTER_EMBEDDINGS,
     TEAM_EMBEDDINGS,
-    SHOOTER_SHOT_EMBEDDINGS,
     MODEL_CHECKS,
     PROVENANCE,
 )
