@@ -111,7 +111,7 @@ def _best_shooters(report: SeasonReport) -> dict[str, Any]:
     players["top_is_closer"] = errors.fitted_top < errors.fitted_lasso
     best = players.nlargest(math.ceil(TOP_SHARE * len(players)), RATING)
     return {
-        "best": best.assign(closer=best.top_is_closer.map({True: percentile(tau), False: "lasso"})),
+        "best": best,
         "closer_among_all": players.top_is_closer.mean(),
     }
 

@@ -153,15 +153,16 @@ def _summarise(
     slopes = trace.posterior["beta"].values.reshape(len(noise), -1)
     beta = np.column_stack([trace.posterior["intercept"].values.ravel(), slopes])
     mean = scaling.in_response_units(beta.mean(axis=0))
-    error = corrected_errors(data.rows, data.response, beta, noise, tau) * scaling.response_scale
+    corrections = corrected_errors(data.rows, data.response, beta, noise, tau)
+    error, shrinkage = np.multiply(corrections, scaling.response_scale)
     reach = NormalDist().inv_cdf((1 + interval) / 2) * error
     return pd.DataFrame(
         {
             "mean": mean,
             "sd": beta.std(axis=0, ddof=1) * scaling.response_scale,
             "corrected_sd": error,
-            "lower": mean - reach,
-            "upper": mean + reach,
+            "lower": mean - reach + shrinkage.clip(max=0),
+            "upper": mean + reach + shrinkage.clip(min=0),
         }
     )
 

@@ -86,25 +86,42 @@ def _residuals(data: Regression, beta: np.ndarray) -> np.ndarray:
 @compiled
 def _weighted_gram(data: Regression, weights: np.ndarray) -> np.ndarray:
     """X'WX."""
-    count, width = data.rows.shape
+    rows, entries = data.rows, data.sparse_entries
+    width = rows.shape[1]
     gram = np.zeros((width, width))
-    for entry in range(len(data.sparse_entries)):
-        i, j = data.sparse_entries[entry, 0], data.sparse_entries[entry, 1]
-        row, target = data.rows[i], gram[j]
-        scale = weights[i] * row[j]
+    for entry in range(len(entries)):
+        i, j = entries[entry, 0], entries[entry, 1]
+        scale = weights[i] * rows[i, j]
         for k in range(width):
-            target[k] += scale * row[k]
-    weighted = np.empty(count)
-    for place, j in enumerate(data.dense):
-        column = data.columns[j]
-        for i in range(count):
-            weighted[i] = weights[i] * column[i]
-        for k in data.dense[: place + 1]:
-            gram[k, j] = gram[j, k] = _dot(weighted, data.columns[k], count)
+            gram[j, k] += scale * rows[i, k]
     for j in data.dense:
         for k in range(width):
             gram[j, k] = gram[k, j]
+    _fill_dense_block(gram, data.columns, data.dense, weights)
     return gram
+
+
+@compiled
+def _fill_dense_block(
+    gram: np.ndarray, columns: np.ndarray, dense: np.ndarray, weights: np.ndarray
+) -> None:
+    """Two columns by two at a time, so that each number loaded is used twice."""
+    last = len(dense) - 1
+    for across in range(0, len(dense), 2):
+        a, b = dense[across], dense[min(across + 1, last)]
+        for down in range(0, across + 1, 2):
+            c, d = dense[down], dense[min(down + 1, last)]
+            ac = ad = bc = bd = 0.0
+            for i in range(len(weights)):
+                weighted_a, weighted_b = weights[i] * columns[a, i], weights[i] * columns[b, i]
+                ac += weighted_a * columns[c, i]
+                ad += weighted_a * columns[d, i]
+                bc += weighted_b * columns[c, i]
+                bd += weighted_b * columns[d, i]
+            gram[a, c] = gram[c, a] = ac
+            gram[a, d] = gram[d, a] = ad
+            gram[b, c] = gram[c, b] = bc
+            gram[b, d] = gram[d, b] = bd
 
 
 @compiled

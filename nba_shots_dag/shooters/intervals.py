@@ -13,8 +13,8 @@ def corrected_errors(
     beta: np.ndarray,
     noise: np.ndarray,
     tau: float | None,
-) -> np.ndarray:
-    """Each coefficient's root mean squared error as an estimate of the true effect.
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each coefficient's standard error, and how far the prior has shrunk it.
 
     `beta` [draws, columns] and `noise` [draws] are posterior draws: σ of the quantile model, or
     the lasso's variance when `tau` is None. With posterior covariance S, Yang, Wang and He (2016)
@@ -23,8 +23,9 @@ def corrected_errors(
 
     - The score's variance is measured: the mean square of the rows' posterior mean scores,
       over (1 - mean leverage)², which undoes the fit's pull towards its own rows.
-    - The prior's shrinkage is a bias that no variance holds. One Newton step towards the
-      unpenalised fit estimates it, and its square is added.
+    - The prior's shrinkage is a bias that no variance holds. It is estimated as the step that a
+      coefficient would take if its own penalty were lifted, and its interval reaches that much
+      further from zero.
 
     Both changes vanish as the sample grows.
     """
@@ -32,9 +33,8 @@ def corrected_errors(
     stride = -(-len(beta) // MAX_DRAWS)
     scores, leverages = _row_influence(rows, response, beta[::stride], noise[::stride], tau)
     score_variance = np.mean(scores**2) / (1 - min(leverages.mean(), MAX_LEVERAGE)) ** 2
-    influence = covariance @ rows.T
-    variance = score_variance * (influence**2).sum(axis=1)
-    return np.sqrt(variance + (influence @ scores) ** 2)
+    variance = score_variance * ((covariance @ rows.T) ** 2).sum(axis=1)
+    return np.sqrt(variance), np.diagonal(covariance) * (rows.T @ scores)
 
 
 def _row_influence(

@@ -131,7 +131,7 @@ def _unpenalised(split: _Split, taus: list[float]) -> np.ndarray:
     """Koenker and Bassett's regression, by the dual of its linear programme."""
     scaling = Scaling.of(split.predictors, split.response)
     rows = np.column_stack([np.ones(len(split.folds)), scaling.predictors(split.predictors)])
-    response = scaling.response(split.response)
+    response = split.response.to_numpy()
     predicted = np.empty((len(rows), len(taus)))
     for fold in np.unique(split.folds):
         inside = split.folds == fold
@@ -142,6 +142,5 @@ def _unpenalised(split: _Split, taus: list[float]) -> np.ndarray:
                 b_eq=np.zeros(rows.shape[1]),
                 bounds=(tau - 1, tau),
             )
-            beta = scaling.in_response_units(-solution.eqlin.marginals)
-            predicted[inside, place] = rows[inside] @ beta
+            predicted[inside, place] = rows[inside] @ -solution.eqlin.marginals
     return predicted

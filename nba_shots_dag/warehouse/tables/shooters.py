@@ -80,11 +80,9 @@ COEFFICIENTS = Table(
         _TERM,
         Column("mean", "DOUBLE", "The posterior mean."),
         Column("sd", "DOUBLE", "The posterior's standard deviation. Too narrow as an error."),
-        Column(
-            "corrected_sd", "DOUBLE", "The error of mean, corrected for the working likelihood."
-        ),
+        Column("corrected_sd", "DOUBLE", "Standard error, corrected for the working likelihood."),
         Column("lower", "DOUBLE", "Lower end of the corrected interval, by default of 90%."),
-        Column("upper", "DOUBLE", "Upper end of the corrected interval."),
+        Column("upper", "DOUBLE", "Upper end. The interval also allows for the prior's shrinkage."),
         Column("ess", "DOUBLE", "Bulk effective sample size."),
         Column("r_hat", "DOUBLE", "Rank-normalised split R-hat of the four chains."),
     ),
