@@ -82,7 +82,8 @@ def _fly(
     stopped_s = np.where(shots.blocked, shots.release_s + BLOCK_AFTER_S, arrival_s)
     ground, height_ft = flight.at(stopped_s[:, np.newaxis])
     holder = hands[shots.play, :, shots.rebounder]
-    caught = holder[np.arange(count), np.searchsorted(time_s, shots.rebound_s)]
+    # At a low frame rate the last rebound can come after the last frame.
+    caught = holder[np.arange(count), np.searchsorted(time_s[:-1], shots.rebound_s)]
     is_off_the_rim = ~shots.made & ~shots.blocked
     caught_ft = np.where(is_off_the_rim, 8.3, CARRY_HEIGHT_FT)
     # The net or a hand takes the pace off the ball, so only a miss bounces up.

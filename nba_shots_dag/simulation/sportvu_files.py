@@ -95,7 +95,7 @@ def _clips(game: Game, rng: np.random.Generator) -> list[list[Any]]:
         )
     )
     is_short = rng.random(plays) < SHORT_HISTORY_SHARE
-    starts = is_short * np.searchsorted(game.time_s, -SHORT_HISTORY_S)
+    starts = np.where(is_short, np.searchsorted(game.time_s, -SHORT_HISTORY_S), 0)
     return [moments[play * frames + starts[play] : (play + 1) * frames] for play in range(plays)]
 
 

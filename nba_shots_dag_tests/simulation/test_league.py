@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from nba_shots_dag.errors import InputError, SettingsError
@@ -42,6 +42,7 @@ def test_every_format_shows_what_the_truth_says(small_league):
 
 
 @settings(max_examples=15)
+@example(seed=0, rate_hz=2, plays=MAX_PLAYS)
 @given(seed=st.integers(0, 999), rate_hz=st.floats(2, 100), plays=st.integers(4, 12))
 def test_any_frame_rate_works(tmp_path_factory, seed, rate_hz, plays):
     folder = tmp_path_factory.mktemp("rate")
