@@ -10,7 +10,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeR
 
 from nba_shots_dag.cli.shared import HomeOption, err, out
 from nba_shots_dag.errors import InputError, NbaShotsError
-from nba_shots_dag.home import DEFAULT_HOME
+from nba_shots_dag.home import DEFAULT_HOME, Home
 from nba_shots_dag.simulation.marker import is_simulated
 
 if TYPE_CHECKING:
@@ -61,6 +61,8 @@ def fetch(
 
     if is_simulated(data):
         raise InputError(data, "it holds simulated games", "Fetch real ones into another folder")
+    if Home(home).simulated:  # The demo's home, which would refuse real games.
+        home = Path(f"{home}-real")
     seasons = list(dict.fromkeys(season or [mirror.TRACKED_SEASON]))
     client, tally = Client(pause, timeout), Tally()
     with _Bars() as bars:

@@ -6,6 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from nba_shots_dag.cli.main import app
+from nba_shots_dag.home import Home
 from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag.simulation.marker import mark_as_simulated
 from nba_shots_dag.simulation.season import simulate_season
@@ -198,6 +199,14 @@ def test_an_endless_reply_is_dropped(fetch, monkeypatch, data):
 )
 def test_a_wrong_call_asks_for_nothing(fetch, services, option):
     assert (fetch(option).exit_code, services.requests) == (2, [])
+
+
+def test_the_next_step_avoids_the_demos_home(fetch, published, tmp_path):
+    home = Home(tmp_path / "home")
+    home.create()
+    home.remember(published, simulated=True)
+    result = fetch("--games=1", "--no-tables", f"--home={home.root}")
+    assert result.stdout.endswith(f"--home {home.root}-real\n")
 
 
 def test_real_games_are_not_fetched_among_simulated_ones(fetch, services, data):
