@@ -38,7 +38,7 @@ def _copy_tracking(source: Path, copy: Path) -> None:
         return
     renumbered = f'"gameid": "{copy.stem}"'.encode()
     content = re.sub(rb'"gameid"\s*:\s*"\d+"', renumbered, unpack(source), count=1)
-    # Hash chains pack many times faster than the default, into a file that unpacks no faster.
+    # The default takes far too long to pack. The large dictionary still finds repeated events.
     packing = [{"id": py7zr.FILTER_LZMA2, "preset": 1, "dict_size": 2**24}]
     unfinished = copy.with_suffix(".partial")
     with py7zr.SevenZipFile(unfinished, "w", filters=packing) as archive:
