@@ -20,7 +20,7 @@ from benchmarks.timing import interleaved, print_table
 from nba_shots_dag.graphs.build import build_graphs
 from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.shots.corrected import correct_shots
-from nba_shots_dag.sources.archive import MAX_UNPACKED_BYTES
+from nba_shots_dag.sources.archive import MAX_UNPACKED_BYTES, unpack
 from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
 from nba_shots_dag.sources.tracking import Tracking
@@ -34,6 +34,10 @@ def decompress(archive: Path, scratch: Path) -> bytes:
         opened.extractall(factory=files)
     (game,) = files.products.values()
     return game.read()
+
+
+def decompress_in_small_steps(archive: Path, scratch: Path) -> None:
+    unpack(archive)
 
 
 def usual_way(archive: Path, scratch: Path) -> None:
@@ -80,8 +84,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     ways = {
-        "decompressing alone": decompress,
+        "decompressing alone, by py7zr": decompress,
         "py7zr, json, pandas, drop_duplicates": usual_way,
+        "decompressing alone, as the product does": decompress_in_small_steps,
         "archive to stored frames": to_frames,
         "archive to graphs": to_graphs,
     }

@@ -22,8 +22,7 @@ _LONGEST_STEP_MS = 500
 # A lift that is blocked below 9 ft is taken well short of its top, so before the block.
 _SHORT_OF_TOP_FT = 0.75
 _LOWEST_TOP_FT = 6.0
-# Real heights, and what they count as: dribbles as nothing, and a third up to the rim.
-_STEADIED_HEIGHT_FT = ([4, 9.5, 109.5], [0, 5.5 / 3, 5.5 / 3 + 100])
+_DRIBBLE_FT, _ABOVE_HANDS_FT = 4.0, 9.5
 _IN_THE_NET_FT = 9.25
 _CATCH_FROM_RIM_FT = 2.5
 _AT_THE_RIM_FT = 2.0
@@ -93,8 +92,9 @@ def _unbroken_flights(height_ft: np.ndarray, rim_ft: np.ndarray, first: int) -> 
 
 
 def _rises(height_ft: np.ndarray) -> Iterator[tuple[int, int, int, bool]]:
-    # Below the rim the ball wobbles in the hands, so a dip must be deeper to end a lift.
-    steadied_ft = np.interp(height_ft, *_STEADIED_HEIGHT_FT)
+    # Below the rim the ball wobbles in the hands, so a dip there counts for a third.
+    in_hands_ft = height_ft.astype(float).clip(_DRIBBLE_FT, _ABOVE_HANDS_FT)
+    steadied_ft = in_hands_ft / 3 + np.maximum(height_ft, _ABOVE_HANDS_FT)
     for start, end in _climbs(steadied_ft):
         top_ft = height_ft[end]
         if top_ft >= _LOWEST_TOP_FT:

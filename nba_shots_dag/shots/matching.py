@@ -27,10 +27,10 @@ def _best_chain(candidates: pd.DataFrame) -> list[int]:
         if chains.any():
             previous[row] = chains.argmax()
             total[row] += chains.max()
-    chain, row = [], total.argmax() if len(total) else -1
+    chain, row = [], int(total.argmax()) if len(total) else -1
     while row >= 0:
-        chain.append(int(row))
-        row = previous[row]
+        chain.append(row)
+        row = int(previous[row])
     return chain[::-1]
 
 

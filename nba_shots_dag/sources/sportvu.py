@@ -34,9 +34,9 @@ class _Player(msgspec.Struct, gc=False):
 
 class _Side(msgspec.Struct, gc=False):
     teamid: _Id
-    name: str
     abbreviation: str
     players: list[_Player]
+    name: str | None = None
 
 
 class _Moment(msgspec.Struct, array_like=True, gc=False):
@@ -59,7 +59,7 @@ class _Game(_Event, kw_only=True):
     """A whole game has `events`; a single-event response is itself the event."""
 
     gameid: str | float
-    gamedate: datetime.date
+    gamedate: str
     events: list[_Event] | None = None
 
 
@@ -88,7 +88,7 @@ def read_game(path: Path) -> Tracking:
         raise InputError(path, "its frames do not show both of the teams it names", _USE_SPORTVU)
     return Tracking(
         game_id,
-        game.gamedate.isoformat(),
+        _game_date(path, game.gamedate),
         home,
         away,
         _roster(homes + aways),
@@ -116,6 +116,9 @@ def _parse(path: Path) -> _Game:
     except (msgspec.ValidationError, RecursionError) as error:
         raise InputError(path, f"it is not a SportVU game ({error})", _USE_SPORTVU) from error
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        if b" NaN," in content or b",NaN," in content:
+            cause = "it holds NaN, which JSON does not allow"
+            raise InputError(path, cause, "Write null for a missing value") from error
         cause = f"it is cut short, or is not JSON in UTF-8 ({error})"
         raise InputError(path, cause, "Download the game again, or save it as UTF-8") from error
 
@@ -126,6 +129,19 @@ def _game_id(path: Path, written: str | float) -> str:
         cause = f"its game id {written!r:.40} is not a number of up to ten digits"
         raise InputError(path, cause, 'Write it like "0021500001"')
     return digits[1].zfill(10)
+
+
+def _game_date(path: Path, written: str) -> str:
+    try:
+        return datetime.datetime.fromisoformat(written.strip()).date().isoformat()
+    except ValueError as error:
+        cause = f"its game date {written!r:.40} is not year-month-day"
+        raise InputError(path, cause, 'Write it like "2015-10-27"') from error
+
+
+def _words(*texts: str | None) -> str:
+    """The texts with plain single spaces, so that a name can be typed to find it."""
+    return " ".join(word for text in texts for word in (text or "").split())
 
 
 def _stitch(events: list[_Event] | list[_Game]) -> list[_Moment]:
@@ -142,14 +158,15 @@ def _team(path: Path, key: str, sides: list[_Side]) -> Team:
     teams = {side.teamid for side in sides}
     if len(teams) != 1:
         raise InputError(path, f"its events name {len(teams)} {key} teams, not one", _USE_SPORTVU)
-    return Team(sides[0].teamid, sides[0].name, sides[0].abbreviation)
+    side = sides[0]
+    return Team(side.teamid, _words(side.name or side.abbreviation), _words(side.abbreviation))
 
 
 def _roster(sides: list[_Side]) -> pd.DataFrame:
     """Everyone listed in any event, since an event may list only those who appear in it."""
     listed = {player.playerid: (player, side.teamid) for side in sides for player in side.players}
     rows = [
-        (player_id, f"{p.firstname or ''} {p.lastname or ''}".strip(), team_id, p.position or "")
+        (player_id, _words(p.firstname, p.lastname), team_id, _words(p.position))
         for player_id, (p, team_id) in sorted(listed.items())
     ]
     return pd.DataFrame(rows, columns=["player_id", "player_name", "team_id", "position"])
@@ -188,16 +205,20 @@ def _players(
     frame: np.ndarray, rows: np.ndarray, frames: int, home: Team, away: Team
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each side's players in order of id, so that the order of rows in the file has no effect."""
-    player_ids = np.zeros((frames, 2 * PLAYERS_A_SIDE), np.int32)
-    positions = np.full((frames, 2 * PLAYERS_A_SIDE, 2), np.nan, np.float32)
-    has_id = (rows[:, 1] > 0) & (rows[:, 1] < 2**31)
+    # An empty place points at one more row, for an absent player, after the last.
+    source_row = np.full((frames, 2 * PLAYERS_A_SIDE), len(rows))
+    ids = rows[:, 1].copy()
+    has_id = (ids > 0) & (ids < 2**31)
     for first_place, team in ((0, home), (PLAYERS_A_SIDE, away)):
         row = np.flatnonzero(has_id & (rows[:, 0] == team.team_id))
-        _, distinct = np.unique(frame[row] << 31 | rows[row, 1].astype(np.int64), return_index=True)
+        _, distinct = np.unique(frame[row] << 31 | ids[row].astype(np.int64), return_index=True)
         row = row[distinct]
-        per_frame = np.bincount(frame[row], minlength=frames)
-        rank = np.arange(len(row)) - (np.cumsum(per_frame) - per_frame)[frame[row]]
-        row, rank = row[rank < PLAYERS_A_SIDE], rank[rank < PLAYERS_A_SIDE]
-        player_ids[frame[row], first_place + rank] = rows[row, 1]
-        positions[frame[row], first_place + rank] = rows[row, 2:4].round(DECIMALS)
-    return player_ids, positions
+        in_frame = frame[row]
+        per_frame = np.bincount(in_frame, minlength=frames)
+        rank = np.arange(len(row)) - (np.cumsum(per_frame) - per_frame)[in_frame]
+        fits = rank < PLAYERS_A_SIDE
+        source_row[in_frame[fits], first_place + rank[fits]] = row[fits]
+    player_ids = np.append(np.where(has_id, ids, 0), 0).astype(np.int32)
+    x_ft, y_ft = (np.append(rows[:, axis], np.nan).round(DECIMALS) for axis in (2, 3))
+    positions = np.stack([x_ft[source_row], y_ft[source_row]], axis=-1, dtype=np.float32)
+    return player_ids[source_row], positions

@@ -13,7 +13,7 @@ from nba_shots_dag.atomic import replacing
 PLAYERS_A_SIDE = 5
 # Positions and clocks are kept to a hundredth of a foot or second, far finer than the cameras.
 DECIMALS = 2
-_STORED_AS = {
+_STORED_AS: dict[str, tuple[type[np.signedinteger], type[np.floating]]] = {
     "game_clock": (np.int32, np.float64),
     "shot_clock": (np.int32, np.float64),
     "ball": (np.int16, np.float32),

@@ -113,6 +113,7 @@ def test_a_game_id_may_have_lost_its_zeros(tmp_path, game_id):
 def test_a_file_saved_again_by_another_tool_is_the_same_game(read, tmp_path):
     numbers_as_floats = json.loads(json.dumps(game()), parse_int=float)
     text = json.dumps(numbers_as_floats, indent=2, sort_keys=True).replace("\n", "\r\n")
+    text = text.replace("Team ", " Team\N{NO-BREAK SPACE}").replace("10-27", "10-27T00:00:00")
     (tmp_path / "game.json").write_bytes(codecs.BOM_UTF8 + text.encode())
     assert_same(read_game(tmp_path / "game.json"), read(game()))
     assert peek_game_id(tmp_path / "game.json") == "0021500001"
@@ -123,6 +124,8 @@ def test_a_file_saved_again_by_another_tool_is_the_same_game(read, tmp_path):
     [
         ({"shopping list": ["milk"]}, "not a SportVU game"),
         (game() | {"gameid": "../0021500001"}, "is not a number of up to ten digits"),
+        (game() | {"gamedate": "01/02/2016"}, "is not year-month-day"),
+        (game(event([[1, 0, 700, float("nan"), None, []]])), "holds NaN"),
         (game(event([]), event(None)), "hold no frames"),
         (game({"moments": [moment(0)]}), "name 0 home teams"),
         (game(event([moment(0)]), event([]) | {"home": side(7, HOME)}), "name 2 home teams"),
