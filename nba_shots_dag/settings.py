@@ -4,7 +4,7 @@ import dataclasses
 import difflib
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -142,17 +142,24 @@ def _tidy(name: Any) -> str:
     return str(name).strip().lower().replace("-", "_").replace(" ", "_")
 
 
-def _known(where: str, values: Any, names: Iterable[str]) -> dict[str, Any]:
+def _known(where: str, values: Any, names: Collection[str]) -> dict[str, Any]:
     require_setting(isinstance(values, Mapping), f"{where} must be lines of `name: value`.")
     given = {_tidy(name): value for name, value in values.items() if value is not None}
     for name in given.keys() - set(names):
-        close = difflib.get_close_matches(name, names, n=1)
-        hint = f"did you mean {close[0]}?" if close else f"the names are {', '.join(names)}."
-        raise SettingsError(f"there is no {name!r} in {where}; {hint}")
+        raise SettingsError(f"there is no {name!r:.60} in {where}; {_hint(name, names)}")
     return given
 
 
+def _hint(name: str, names: Collection[str]) -> str:
+    if sections := [section for section in SECTIONS if name in TYPES[section]]:
+        return f"it belongs under {' or '.join(sections)}."
+    close = difflib.get_close_matches(name, names, n=1)
+    return f"did you mean {close[0]}?" if close else f"the names are {', '.join(names)}."
+
+
 def _typed(section: str, name: str, value: Any) -> Any:
+    if (section, name) == ("sweep", "losses") and isinstance(value, list):
+        value = [[losses] if isinstance(losses, str) else losses for losses in value]
     try:
         return TypeAdapter(TYPES[section][name], config={"allow_inf_nan": False}).validate_python(
             value

@@ -34,14 +34,13 @@ def alive(home: Home, run_id: str) -> Iterator[None]:
         lock_file.unlink(missing_ok=True)
 
 
-def fail_killed_runs(instance: dg.DagsterInstance, home: Home) -> int:
-    """A killed run stays "started" and would keep its place in the queue for ever. Count them."""
+def fail_killed_runs(instance: dg.DagsterInstance, home: Home) -> None:
+    """A killed run stays "started" and would keep its place in the queue for ever."""
     going = dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING])
     killed = [record for record in instance.get_run_records(going) if _is_dead(home, record)]
     for record in killed:
         instance.report_run_failed(record.dagster_run, "Its process was killed.")
         (home.locks / f"{record.dagster_run.run_id}.run").unlink(missing_ok=True)
-    return len(killed)
 
 
 def _is_dead(home: Home, record: dg.RunRecord) -> bool:

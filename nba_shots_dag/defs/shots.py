@@ -92,7 +92,7 @@ def shot_graphs(
     ],
 )
 def release_report(project: ProjectResource) -> dg.MaterializeResult:
-    """One page on whether the releases are the right frames, by labels that the finder never saw."""
+    """One page on whether the releases are the right frames, by labels kept from the finder."""
     with project.open() as opened:
         home = opened.home
         output = RELEASE_REPORT.refresh(home)

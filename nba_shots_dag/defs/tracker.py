@@ -48,7 +48,7 @@ def embedded_store(home: Home) -> str:
     path = home.mlflow / "mlflow.db"
     if not path.exists():
         with replacing(path) as scratch, chdir(path.parent):
-            _client(_sqlite_uri(scratch)).search_experiments()
+            connect_client(_sqlite_uri(scratch)).search_experiments()
     return _sqlite_uri(path)
 
 
@@ -56,7 +56,7 @@ def _sqlite_uri(path: Path) -> str:
     return f"sqlite:///{quote(str(path))}"
 
 
-def _client(uri: str) -> "MlflowClient":
+def connect_client(uri: str) -> "MlflowClient":
     for name, value in QUIET_MLFLOW.items():
         os.environ.setdefault(name, value)
     from mlflow import MlflowClient
@@ -77,7 +77,7 @@ class TrackerResource(dg.ConfigurableResource):
         if not tracker_is_behind(home):
             return
         try:
-            client = _client(self.uri or embedded_store(home))
+            client = connect_client(self.uri or embedded_store(home))
             for record in queued_runs(home):
                 mark_sent(home, record.key, self._send(client, home, record))
             if reigning := champion(home):

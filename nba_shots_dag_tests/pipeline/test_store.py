@@ -1,0 +1,45 @@
+import errno
+from contextlib import suppress
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nba_shots_dag.pipeline.store import Store, fingerprint
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.booleans()), min_size=1, max_size=6))
+def test_a_store_always_holds_the_last_whole_result(tmp_path_factory, attempts):
+    store, last = Store(tmp_path_factory.mktemp("store")), None
+    for wanted, disk_fills in attempts:
+        built = []
+
+        def build(folder, wanted=wanted, disk_fills=disk_fills, built=built):
+            built.append(list(folder.iterdir()))
+            (folder / "first").write_text(wanted)
+            if disk_fills:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            (folder / "second").write_text(wanted)
+            return {"of": wanted}
+
+        was_stale = wanted != last
+        with suppress(OSError):
+            store.ensure(wanted, build)
+            last = wanted
+
+        assert built == [[]] * was_stale
+        if last is None:
+            assert store.current() is None
+        else:
+            assert store.current().facts == {"of": last}
+            assert [path.read_text() for path in store.current().folder.iterdir()] == [last] * 2
+
+
+def test_older_results_are_removed(tmp_path):
+    for wanted in "ab":
+        Store(tmp_path).ensure(wanted, lambda folder: {})
+    assert [path.name for path in tmp_path.glob("*/")] == ["b"]
+
+
+def test_a_fingerprint_heeds_values_and_not_the_order_of_names():
+    assert fingerprint({"a": 1, "b": 2}) == fingerprint({"b": 2, "a": 1})
+    assert fingerprint({"a": 1, "b": 2}) != fingerprint({"a": 2, "b": 1})

@@ -1,0 +1,93 @@
+"""The champion's rules. Real training runs throughout; tests choose only the verdict."""
+
+import pytest
+
+from nba_shots_dag.model.checks import Verdict
+from nba_shots_dag.pipeline import league, training
+from nba_shots_dag.pipeline.registry import champion, decisions
+from nba_shots_dag.simulation.league import simulate_league
+
+MODEL = ("--only", "shots,model")
+NEW_GAME = "0091500009"
+
+
+@pytest.fixture
+def site(built_site, tmp_path, monkeypatch):
+    """The reports are left out: they take most of a quick run, and `built_site` wrote them."""
+    monkeypatch.setattr("nba_shots_dag.reports.model_report.write_model_report", _no_page)
+    monkeypatch.setattr("nba_shots_dag.reports.releases.write_release_report", _no_page)
+    monkeypatch.setattr("nba_shots_dag.reports.calibration_figures.model_figures", lambda _: {})
+    return built_site.copy(tmp_path / "copy")
+
+
+def _no_page(*arguments, **options):
+    pass
+
+
+def add_a_game(site):
+    longer = site.folder / "longer"
+    name = simulate_league(longer, 9, plays_per_game=80, teams=4)["source_file"].iloc[-1]
+    for path in (name, f"events/{NEW_GAME}.csv"):
+        (longer / path).rename(site.data / path)
+
+
+def decide(monkeypatch, takes_over):
+    monkeypatch.setattr(training, "judge_challenger", lambda *_: Verdict(takes_over, "As told."))
+
+
+def test_the_champion_scores_a_new_game_and_retrains_only_when_asked(site, monkeypatch):
+    first, before = champion(site.home), site.tables()
+    add_a_game(site)
+    assert "1 game(s) that it has not trained on" in site.run(*MODEL)
+
+    assert champion(site.home) == first
+    assert site.query("SELECT DISTINCT game_id FROM predictions WHERE fold IS NULL") == [
+        (NEW_GAME,)
+    ]
+    for table in ("predictions", "shot_quality", "situation_embeddings"):
+        assert site.query(f"FROM {table} WHERE game_id < '{NEW_GAME}'") == before[table]
+        assert site.query(f"FROM {table} WHERE game_id = '{NEW_GAME}'")
+
+    decide(monkeypatch, takes_over=True)
+    assert "A new champion" in site.run(*MODEL, "--retrain")
+    second = champion(site.home)
+    assert NEW_GAME in second.card["games"]
+    assert site.query("FROM predictions WHERE fold IS NULL") == []
+    assert site.query("SELECT quality_model_id, embedding_model_id FROM provenance") == [
+        (second.id, second.id)
+    ]
+    assert not set(site.query("FROM situation_embeddings")) & set(before["situation_embeddings"])
+    assert "Not retrained" in site.run(*MODEL, "--retrain")
+
+
+def test_a_rejected_challenger_changes_no_table_and_the_champion_goes_on(site, monkeypatch):
+    first, before = champion(site.home), site.tables()
+    decide(monkeypatch, takes_over=False)
+    site.configure(graphs={"neighbours": 2}, model={"losses": ["brier"]})
+    assert "turned down" in site.run(*MODEL)
+    assert site.tables() == before
+
+    add_a_game(site)
+    site.run(*MODEL)
+    assert len(decisions(site.home)) == 2
+    assert champion(site.home) == first
+    assert site.query(f"FROM shot_quality WHERE game_id = '{NEW_GAME}'")
+
+
+def test_a_sweep_compares_runs_and_changes_no_table(site):
+    before = site.tables()
+    site.configure(sweep={"losses": ["brier"], "neighbours": [2, 3]})
+    printed = site.run(*MODEL)
+    assert printed.count("Sweep: ") == 2
+    assert len(list(site.home.mlflow.glob("sent/sweep-*"))) == 2
+    assert site.tables() == before
+    assert "Nothing to do" in site.run(*MODEL)
+
+
+def test_a_removed_game_leaves_every_table_also_before_the_model_runs(site):
+    site.run("--only", "shots")
+    site.game_files[0].unlink()
+    site.run("--only", "shots")
+    assert league.SHOT_QUALITY.is_stale(site.home)
+    for table in ("shots", "predictions", "shot_quality", "situation_embeddings"):
+        assert site.query(f"SELECT count(DISTINCT game_id) FROM {table}") == [(7,)]
