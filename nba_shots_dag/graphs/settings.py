@@ -16,7 +16,7 @@ class GraphSettings:
         metadata={"help": "Seconds before the release of each frame, oldest first, ending in 0."},
     )
     neighbours: int = field(
-        default=4,
+        default=3,
         metadata={"help": "The paper's k: how many nearest nodes send to each node of a frame."},
     )
     ball_hidden_s: float = field(

@@ -1,12 +1,15 @@
 """Training a shot model so that every shot is scored by networks that never saw its game."""
 
 import zlib
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import torch
 from threadpoolctl import threadpool_limits
 
 from nba_shots_dag.errors import TooFewGamesError
@@ -46,14 +49,14 @@ def cross_fit(
     shot_folds = folds_of(graphs.shots["game_id"])
     folds = np.unique(shot_folds).tolist()
     _require_enough(graphs.shots, shot_folds)
+    settings = settings.sized_for(len(graphs))
     fitted = map_jobs(partial(_fit_baselines, graphs, settings.seed), folds)
     baselines = dict(zip(folds, fitted, strict=True))
     keys = [FINAL, *(key for fold in folds for key in fold_networks(settings, fold))]
     # One GPU gains nothing from several processes, and each would compile for itself.
     map_networks = map_jobs if device == "cpu" else map
-    trained = dict(
-        zip(keys, map_networks(partial(_train, graphs, settings, device), keys), strict=True)
-    )
+    results = map_networks(partial(_train, graphs, settings, device, len(keys)), keys)
+    trained = dict(zip(keys, results, strict=True))
 
     wide = pd.concat(
         blend(
@@ -75,17 +78,30 @@ def cross_fit(
 
 
 def _fit_baselines(graphs: ShotGraphs, seed: int, fold: int) -> Baselines:
-    with threadpool_limits(1):
+    with _one_thread():
         return fit_baselines(graphs[folds_of(graphs.shots["game_id"]) != fold], seed)
 
 
-def _train(graphs: ShotGraphs, settings: ModelSettings, device: str, key: NetworkKey) -> _Trained:
+def _train(
+    graphs: ShotGraphs, settings: ModelSettings, device: str, fits: int, key: NetworkKey
+) -> _Trained:
     held_out = folds_of(graphs.shots["game_id"]) == key.fold
-    seed = zlib.crc32(repr((settings.seed, *key)).encode())
-    # Sums depend on the thread count. With one, a result is the same wherever the job ran.
-    with threadpool_limits(1):
-        network, losses = train_network(graphs[~held_out], settings, key.loss, seed, device)
+    own = replace(settings, seed=zlib.crc32(repr((settings.seed, *key)).encode()) >> 1)
+    with _one_thread():
+        network, losses = train_network(graphs[~held_out], own, key.loss, device, fits)
         return _Trained(network.weights(), losses, make_probability(network, graphs[held_out]))
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Sums depend on the thread count. With one, a result is the same wherever its job ran."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _require_enough(shots: pd.DataFrame, shot_folds: np.ndarray) -> None:

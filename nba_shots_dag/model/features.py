@@ -1,62 +1,95 @@
-"""What the network reads off each node.
+"""The court geometry that the tuned network and the baselines both read off each node.
 
-Everything here is a function of the graph's own node features, computed inside the network, so
-a mirror image, a moved defender or an explainer's mask carries through to all of it.
+All of it is a function of the graph's own node features, computed inside the network, so a mirror
+image, a moved defender or an explainer's mask carries through to everything.
 """
 
 import torch
 from torch import Tensor
 
 from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES
-from nba_shots_dag.shots.windows import BALL, SHOOTER
+from nba_shots_dag.shots.windows import BALL, ENTITIES, SHOOTER
 
 # Typical sizes, fixed rather than fitted so that no statistic crosses from one fold to another.
 _TYPICAL = {"x_ft": 15, "y_ft": 15, "z_ft": 5, "shot_clock_s": 12} | dict.fromkeys(
     ("vx_ft_s", "vy_ft_s", "vz_ft_s"), 8
 )
 SCALE = [1 / _TYPICAL.get(name, 1) for name in NODE_FEATURES]
-GEOMETRY_FEATURES = 18
+
+BASKET_RINGS_FT = (2, 4, 6, 9, 14, 22.5)
+SHOOTER_RINGS_FT = (2, 3.5, 5, 7)
+# Where a node is heading: its place this much later, if it kept its velocity.
+HEADING_S = 0.3
+# A shot is contested this far in front of the shooter, or half way to the basket if that is less.
+CONTEST_FT = 3.0
+
+_SHOOTER, _BALL = slice(SHOOTER, SHOOTER + 1), slice(BALL, BALL + 1)
 
 
-def geometry(nodes: Tensor) -> Tensor:
-    """Each node as seen from the basket, the shooter and the ball, [..., GEOMETRY_FEATURES].
+def geometry(nodes: Tensor) -> dict[str, Tensor]:
+    """Each node as seen from the basket, the shooter and the ball: [shots, frames, 11] by name.
 
     "Along" points from the release spot to the basket, so that a contest looks the same from
-    anywhere on the floor.
+    anywhere on the floor. Every feature is scaled to vary by about 1.
     """
-    x, y, _, vx, vy = nodes[..., :5].movedim(-1, 0).contiguous()
-    shooter, ball = slice(SHOOTER, SHOOTER + 1), slice(BALL, BALL + 1)
-    basket_ft = _length(x, y)
-    cos, sin = x / basket_ft, y / basket_ft
-    aim_x, aim_y = -cos[:, -1:, shooter], -sin[:, -1:, shooter]
-    dx, dy = x - x[..., shooter], y - y[..., shooter]
-    shooter_ft = _length(dx, dy)
-    ball_ft = _length(x - x[..., ball], y - y[..., ball])
-    near = torch.exp(-shooter_ft / 5)
-    closing = -((vx - vx[..., shooter]) * dx + (vy - vy[..., shooter]) * dy) / shooter_ft
-    features = [
-        2 * torch.exp(-basket_ft / 3),
-        2 * torch.exp(-basket_ft / 8),
-        basket_ft / 15 - 1,
-        cos,
-        sin.abs(),
-        2 * near,
-        2 * torch.exp(-shooter_ft / 2),
-        shooter_ft.log() / 2,
-        2 * near * (dx * aim_x + dy * aim_y) / shooter_ft,
-        2 * near * (dy * aim_x - dx * aim_y) / shooter_ft,
-        near * closing / 4,
-        (vx * aim_x + vy * aim_y) / 6,
-        (vy * aim_x - vx * aim_y) / 6,
-        _length(vx, vy) / 6 - 1,
-        2 * torch.exp(-ball_ft / 3),
-        ball_ft.log() / 2,
-        (2 * torch.exp(-basket_ft[:, -1:, shooter] / 5)).expand_as(x),
-        (basket_ft[:, -1:, shooter] / 10 - 1).expand_as(x),
-    ]
-    return torch.stack(features).movedim(0, -1)
+    planes = nodes[..., :5].movedim(-1, 0).contiguous()
+    place, velocity = planes[:2], planes[3:]
+    basket_ft = _length(place)
+    spot, shot_ft = place[..., -1:, _SHOOTER], basket_ft[..., -1:, _SHOOTER]
+    along = -spot / shot_ft
+    across = torch.stack([-along[1], along[0]])
+    offset = place - place[..., _SHOOTER]
+    shooter_ft, ball_ft = _length(offset), _length(place - place[..., _BALL])
+    near_shooter = _near(shooter_ft, 5)
+    bearing = offset * (near_shooter / shooter_ft)
+    heading = place + HEADING_S * velocity
+    contest = spot + along * (shot_ft / 2).clamp(max=CONTEST_FT)
+    return {
+        "at_basket": _near(basket_ft, 3),
+        "near_basket": _near(basket_ft, 8),
+        "from_basket": basket_ft / 15 - 1,
+        "out_front": place[0] / basket_ft,
+        "out_wide": place[1].abs() / basket_ft,
+        "at_shooter": _near(shooter_ft, 2),
+        "near_shooter": near_shooter,
+        "from_shooter": shooter_ft.log() / 2,
+        "in_front": _dot(bearing, along),
+        "beside": _dot(bearing, across),
+        "closing": _dot(bearing, velocity[..., _SHOOTER] - velocity) / 8,
+        "speed_along": _dot(velocity, along) / 6,
+        "speed_across": _dot(velocity, across) / 6,
+        "speed": _length(velocity) / 6 - 1,
+        "at_ball": _near(ball_ft, 3),
+        "from_ball": ball_ft.log() / 2,
+        "at_spot": _near(_length(place - spot), 4),
+        "at_contest": _near(_length(place - contest), 3),
+        "behind_shooter": torch.tanh((basket_ft - basket_ft[..., _SHOOTER]) / 2),
+        "heading_to_basket": _near(_length(heading), 3),
+        "heading_to_shooter": _near(_length(heading - heading[..., _SHOOTER]), 3),
+        "heading_to_contest": _near(_length(heading - contest), 3),
+        "close_shot": _near(shot_ft, 5).expand_as(basket_ft),
+        "shot_length": (shot_ft / 10 - 1).expand_as(basket_ft),
+        **{f"beyond_{ft}_ft": torch.tanh((basket_ft - ft) / 1.5) for ft in BASKET_RINGS_FT},
+        **{f"within_{ft}_ft": torch.sigmoid((ft - shooter_ft) * 1.5) for ft in SHOOTER_RINGS_FT},
+    }
 
 
-def _length(x: Tensor, y: Tensor) -> Tensor:
+def feet_from_shooter(nodes: Tensor) -> Tensor:
+    place = nodes[..., :2].movedim(-1, 0)
+    return _length(place - place[..., _SHOOTER])
+
+
+def _dot(a: Tensor, b: Tensor) -> Tensor:
+    return torch.addcmul(a[0] * b[0], a[1], b[1])
+
+
+def _length(vector: Tensor) -> Tensor:
     # Half a foot of softening keeps directions and gradients finite where two nodes coincide.
-    return torch.sqrt(x * x + y * y + 0.25)
+    return torch.sqrt(_dot(vector, vector) + 0.25)
+
+
+def _near(distance_ft: Tensor, reach_ft: float) -> Tensor:
+    return 2 * torch.exp(distance_ft / -reach_ft)
+
+
+GEOMETRY_FEATURES = len(geometry(torch.zeros(1, 1, ENTITIES, len(NODE_FEATURES))))

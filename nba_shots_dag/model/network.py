@@ -2,7 +2,7 @@
 
 All graphs have one shape, so nothing is scattered. With B shots, T frames, N = 11 entities and
 width D, nodes are [B, T, N, D] and edges are [B, T, K, N, D]: the K edges into each node, which
-are its k nearest neighbours, or its own past and future.
+come from its k nearest neighbours, or from its own past and future.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,11 +16,14 @@ from torch_geometric.data import HeteroData
 
 from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES
-from nba_shots_dag.model.features import GEOMETRY_FEATURES, SCALE, geometry
+from nba_shots_dag.model.features import GEOMETRY_FEATURES, SCALE, feet_from_shooter, geometry
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.shots.windows import ENTITIES, SHOOTER
 
 EDGE_SCALE_FT = 10.0
+# Before it has learned anything, the tuned read-out's attention falls by a factor of e for each
+# second before the release and for each of these distances from the shooter.
+FOCUS_FT = 5.0
 
 Weights = dict[str, np.ndarray]
 
@@ -35,13 +38,13 @@ class NetworkOutput(NamedTuple):
 
 
 class EdgeAttention(nn.Module):
-    """One edge type's update and message.
+    """One edge type's update and message, for the edges from y to x.
 
-        e'(y, x) = relu(W [e(y, x), h(y), h(x)] + b)
+        e'(y, x) = silu(W [e(y, x), h(y), h(x)] + b)
         m(x)     = sum over y of softmax_y(a . e'(y, x)) e'(y, x)
 
     W is applied in three blocks, so that the two node blocks cost a product per node instead of
-    one per edge. A second linear map after the relu would add nothing: all that reads e' is linear.
+    one per edge. A second linear map after the silu would add nothing: all that reads e' is linear.
     """
 
     def __init__(self, edge_width: int, width: int) -> None:
@@ -52,13 +55,12 @@ class EdgeAttention(nn.Module):
         self.attention = nn.Linear(width, 1, bias=False)
 
     def forward(
-        self, nodes: Tensor, edges: Tensor, send: Callable[[Tensor], Tensor], absent: Tensor | None
+        self, nodes: Tensor, edges: Tensor, send: Callable[[Tensor], Tensor], bias: Tensor | float
     ) -> tuple[Tensor, Tensor]:
-        """`send` copies node rows onto the edges that leave them; `absent` is -inf for no edge."""
-        edges = torch.relu(
-            send(self.sender(nodes)) + self.receiver(nodes).unsqueeze(2) + self.edge(edges)
-        )
-        weights = _scores(self.attention, edges, absent).softmax(dim=2).to(edges.dtype)
+        """`send` copies node rows onto the edges that leave them; `bias` is -inf for no edge."""
+        summed = send(self.sender(nodes)) + self.receiver(nodes).unsqueeze(2)
+        edges = nn.functional.silu(summed.add_(self.edge(edges)))
+        weights = _scores(self.attention, edges, bias).softmax(dim=2).to(edges.dtype)
         return edges, (weights.unsqueeze(-1) * edges).sum(dim=2, dtype=edges.dtype)
 
 
@@ -72,44 +74,84 @@ class SpatioTemporalLayer(nn.Module):
         super().__init__()
         self.spatial = EdgeAttention(edge_width, width)
         self.temporal = EdgeAttention(edge_width, width)
-        self.node = nn.Sequential(nn.Linear(3 * width, width), nn.ReLU(), nn.Linear(width, width))
+        self.node = nn.Sequential(nn.Linear(3 * width, width), nn.SiLU(), nn.Linear(width, width))
         self.norm = nn.LayerNorm(width) if residual else None
 
     def update(self, nodes: Tensor, spatial_message: Tensor, temporal_message: Tensor) -> Tensor:
         updated = self.node(torch.cat([nodes, spatial_message, temporal_message], dim=-1))
-        return updated if self.norm is None else self.norm(nodes + updated)
+        return updated if self.norm is None else self.norm(nodes + updated).to(updated.dtype)
 
 
 class ShotNetwork(nn.Module):
-    """Graphs to the log odds of a make."""
+    """Graphs to the log odds of a make.
+
+    The "paper" architecture reads raw coordinates. "tuned" adds court geometry and the frame to
+    each node, residual layers, a read-out that starts at the shooter, and the shooter's own node.
+    """
 
     scale: Tensor
+    time_s: Tensor
     gaps_s: Tensor
     no_edge: Tensor
 
     def __init__(self, settings: ModelSettings, offsets_s: Sequence[float]) -> None:
+        """`settings` have been through `sized_for`."""
         super().__init__()
         width, self.frames = settings.width, len(offsets_s)
         self.tuned = settings.architecture == "tuned"
         self.encoder = nn.Linear(len(NODE_FEATURES) + self.tuned * GEOMETRY_FEATURES, width)
-        self.frame = nn.Parameter(torch.zeros(self.frames, 1, width)) if self.tuned else None
+        if self.tuned:
+            self.frame = nn.Parameter(torch.zeros(self.frames, 1, width))
         self.layers = nn.ModuleList(
             SpatioTemporalLayer(width if depth else 1, width, residual=self.tuned)
             for depth in range(settings.layers)
         )
         self.read_out = nn.ModuleList(nn.Linear(width, 1, bias=False) for _ in range(3))
         self.head = nn.Linear((3 + self.tuned) * width, 1)
+        with torch.no_grad():
+            self.head.weight *= 0.3  # An untrained network should say "about even".
 
-        time_s = -torch.tensor(offsets_s)[None, :, None, None]
+        time_s = -torch.tensor(offsets_s, dtype=torch.float32).view(1, -1, 1, 1)
         no_edge = torch.zeros(self.frames, 2, 1)
         no_edge[0, 0] = no_edge[-1, 1] = -torch.inf
         self.register_buffer("scale", torch.tensor(SCALE), persistent=False)
-        self.register_buffer("gaps_s", time_s[:, :, None] - _in_time(time_s), persistent=False)
+        self.register_buffer("time_s", time_s.view(-1, 1), persistent=False)
+        self.register_buffer("gaps_s", time_s.unsqueeze(2) - _in_time(time_s), persistent=False)
         self.register_buffer("no_edge", no_edge, persistent=False)
 
     def forward(self, batch: HeteroData) -> Tensor:
         """Log odds, [B], for a graph or batch of `ShotGraphDataset`."""
         return self.run(*GraphTensors.from_pyg(batch, self.frames)).logit
+
+    def run(self, features: Tensor, neighbours: Tensor, distances_ft: Tensor) -> NetworkOutput:
+        """Everything that the network computes, from the arrays of `ShotGraphs`."""
+        nodes, focus = self.encode(features)
+        entity = torch.arange(ENTITIES, device=nodes.device)
+        in_space = partial(_in_space, (neighbours.mT.unsqueeze(-1) == entity).to(nodes.dtype))
+        spatial, temporal = distances_ft.mT.unsqueeze(-1) / EDGE_SCALE_FT, self.gaps_s
+        layer: SpatioTemporalLayer
+        for layer in self.layers:  # type: ignore[assignment]
+            spatial, spatial_message = layer.spatial(nodes, spatial, in_space, 0.0)
+            temporal, temporal_message = layer.temporal(nodes, temporal, _in_time, self.no_edge)
+            nodes = layer.update(nodes, spatial_message, temporal_message)
+
+        biases = (focus, focus.unsqueeze(2), focus.unsqueeze(2) + self.no_edge)
+        pools = map(_pool, self.read_out, (nodes, spatial, temporal), biases)
+        pooled, weights = zip(*pools, strict=True)
+        situation = torch.cat([*pooled, nodes[:, -1, SHOOTER]] if self.tuned else pooled, dim=-1)
+        logit = self.head(situation).squeeze(-1).float()
+        return NetworkOutput(logit, situation, nodes, weights[0], weights[1].mT, weights[2].mT)
+
+    def encode(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        """The first layer's nodes, and each node's head start in the read-out's attention."""
+        scaled = features * self.scale
+        if not self.tuned:
+            return self.encoder(scaled), torch.zeros_like(features[..., 0])
+        planes = torch.stack([*scaled.unbind(-1), *geometry(features).values()])
+        nodes = self.encoder(planes.flatten(1).T).unflatten(0, planes.shape[1:])
+        return nodes + self.frame.to(nodes.dtype), self.time_s - feet_from_shooter(
+            features
+        ) / FOCUS_FT
 
     def weights(self) -> Weights:
         return {name: tensor.cpu().numpy() for name, tensor in self.state_dict().items()}
@@ -117,33 +159,6 @@ class ShotNetwork(nn.Module):
     def with_weights(self, weights: Weights) -> Self:
         self.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
         return self.eval()
-
-    def encode(self, features: Tensor) -> Tensor:
-        """Node features, [B, T, N, NODE_FEATURES], to the first layer's nodes."""
-        if self.frame is None:
-            return self.encoder(features * self.scale)
-        seen = torch.cat([features * self.scale, geometry(features)], dim=-1)
-        return self.encoder(seen) + self.frame
-
-    def run(self, features: Tensor, neighbours: Tensor, distances_ft: Tensor) -> NetworkOutput:
-        """Everything that the network computes, from the arrays of `ShotGraphs`."""
-        nodes = self.encode(features)
-        entity = torch.arange(ENTITIES, device=nodes.device)
-        in_space = partial(_in_space, (neighbours.mT.unsqueeze(-1) == entity).to(nodes.dtype))
-        spatial, temporal = distances_ft.mT.unsqueeze(-1) / EDGE_SCALE_FT, self.gaps_s
-        for layer in self.layers:
-            spatial, spatial_message = layer.spatial(nodes, spatial, in_space, None)
-            temporal, temporal_message = layer.temporal(nodes, temporal, _in_time, self.no_edge)
-            nodes = layer.update(nodes, spatial_message, temporal_message)
-
-        pooled, weights = zip(
-            *map(_pool, self.read_out, (nodes, spatial, temporal), (None, None, self.no_edge)),
-            strict=True,
-        )
-        shooter = [nodes[:, -1, SHOOTER]] if self.tuned else []
-        situation = torch.cat([*pooled, *shooter], dim=-1)
-        logit = self.head(situation).squeeze(-1).float()
-        return NetworkOutput(logit, situation, nodes, weights[0], weights[1].mT, weights[2].mT)
 
 
 def _in_space(senders: Tensor, nodes: Tensor) -> Tensor:
@@ -155,14 +170,13 @@ def _in_time(nodes: Tensor) -> Tensor:
     return torch.stack([nodes.roll(1, dims=1), nodes.roll(-1, dims=1)], dim=2)
 
 
-def _scores(attention: nn.Module, items: Tensor, absent: Tensor | None) -> Tensor:
-    scores = attention(items).squeeze(-1)
-    return scores if absent is None else scores + absent
+def _scores(attention: nn.Module, items: Tensor, bias: Tensor | float) -> Tensor:
+    return attention(items).squeeze(-1) + bias
 
 
-def _pool(attention: nn.Module, items: Tensor, absent: Tensor | None) -> tuple[Tensor, Tensor]:
+def _pool(attention: nn.Module, items: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
     """The attention-weighted mean of a graph's nodes or edges, and the weights."""
-    scores = _scores(attention, items, absent)
+    scores = _scores(attention, items, bias)
     weights = scores.flatten(1).softmax(dim=1)
     pooled = weights.unsqueeze(1).to(items.dtype) @ items.flatten(1, -2)
     return pooled.squeeze(1), weights.view_as(scores)

@@ -1,11 +1,24 @@
 """How the shot model is shaped and trained."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from nba_shots_dag.errors import require_setting
 
 ARCHITECTURES = ("tuned", "paper")
 LOSSES = ("brier", "log_loss")
+MANY_SHOTS = 40_000
+
+_RANGES = {
+    "width": (4, 512),
+    "layers": (0, 8),
+    "members": (0, 64),
+    "epochs": (0, 1000),
+    "batch_size": (8, 8192),
+    "learning_rate": (1e-6, 1),
+    "weight_decay": (0, 10),
+    "seed": (0, 2**31 - 1),
+}
 
 
 @dataclass(frozen=True)
@@ -15,15 +28,22 @@ class ModelSettings:
         metadata={"help": "'paper' is the network as published; 'tuned' adds to it."},
     )
     losses: tuple[str, ...] = field(
-        default=LOSSES, metadata={"help": "A network is trained with each: brier, log_loss."}
+        default=LOSSES, metadata={"help": "Networks are trained with each: brier, log_loss."}
     )
     width: int = field(default=32, metadata={"help": "Numbers per node and per edge."})
-    layers: int = field(default=2, metadata={"help": "Spatio-temporal layers."})
-    members: int = field(default=2, metadata={"help": "Networks averaged for each fold and loss."})
-    epochs: int = field(default=12, metadata={"help": "Passes over the training shots."})
+    layers: int = field(
+        default=0, metadata={"help": "Spatio-temporal layers; 0 suits them to the data."}
+    )
+    members: int = field(
+        default=0,
+        metadata={"help": "Networks averaged for each fold and loss; 0 suits them to the data."},
+    )
+    epochs: int = field(
+        default=0, metadata={"help": "Passes over the training shots; 0 suits them to the data."}
+    )
     batch_size: int = field(default=128, metadata={"help": "Shots per step."})
-    learning_rate: float = field(default=3e-3, metadata={"help": "AdamW's peak rate."})
-    weight_decay: float = field(default=0.05, metadata={"help": "AdamW's decay."})
+    learning_rate: float = field(default=6e-3, metadata={"help": "AdamW's peak rate."})
+    weight_decay: float = field(default=0.1, metadata={"help": "AdamW's decay."})
     seed: int = field(default=0, metadata={"help": "The same seed repeats a run exactly."})
 
     def __post_init__(self) -> None:
@@ -39,22 +59,25 @@ class ModelSettings:
             value = getattr(self, name)
             require_setting(least <= value <= most, f"{name} is {value}; give {least} to {most}.")
 
+    def sized_for(self, shots: int) -> Self:
+        """These settings with every 0 filled in.
 
-_RANGES = {
-    "width": (4, 512),
-    "layers": (1, 8),
-    "members": (1, 64),
-    "epochs": (1, 1000),
-    "batch_size": (8, 8192),
-    "learning_rate": (1e-6, 1),
-    "weight_decay": (0, 10),
-    "seed": (0, 2**31 - 1),
-}
+        More shots bear a deeper network, need fewer passes, and leave less noise for an ensemble
+        to average out.
+        """
+        many = shots >= MANY_SHOTS
+        return replace(
+            self,
+            layers=self.layers or (2 if many else 1),
+            members=self.members or (2 if many else 4),
+            epochs=self.epochs or min(round(12 * (10_000 / shots) ** 0.2), 14),
+        )
+
 
 PRESETS = {
-    "quick": ModelSettings(width=16, layers=1, members=1, epochs=2),
-    "demo": ModelSettings(width=16, layers=1, members=1, epochs=8),
+    "quick": ModelSettings(width=16, members=1, epochs=2),
+    "demo": ModelSettings(width=16, members=1),
     "standard": ModelSettings(),
-    "thorough": ModelSettings(members=8),
-    "paper": ModelSettings(architecture="paper", members=1),
+    "thorough": ModelSettings(members=16),
+    "paper": ModelSettings(architecture="paper", layers=2, members=1),
 }

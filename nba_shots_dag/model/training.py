@@ -1,15 +1,16 @@
 """Fitting one network."""
 
-import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import MIRROR, ShotGraphs
+from nba_shots_dag.model.acceleration import fast_logits, replayed
 from nba_shots_dag.model.network import ShotNetwork
 from nba_shots_dag.model.settings import ModelSettings
 
@@ -17,6 +18,10 @@ LOSS_FUNCTIONS: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
     "brier": lambda logit, made: (logit.sigmoid() - made).square().mean(),
     "log_loss": nn.functional.binary_cross_entropy_with_logits,
 }
+# Share of the peak learning rate by share of the run. It ends high: the weights keep wandering,
+# and their average, which forgets over AVERAGED_SHARE of the run, is what is kept.
+SCHEDULE = {0.0: 0.0, 0.1: 1.0, 0.45: 0.6, 1.0: 0.6}
+AVERAGED_SHARE = 0.25
 
 
 class Fitted(NamedTuple):
@@ -24,32 +29,93 @@ class Fitted(NamedTuple):
     epoch_losses: list[float]
 
 
+class Trainer:
+    """AdamW on shuffled batches, with a running average of the weights.
+
+    The shots stay on the network's device, and a step reads and writes the same tensors every
+    time, so that a GPU can replay it without Python. `fits` is how many networks of this shape
+    the process will train, which decides whether compiling pays.
+    """
+
+    def __init__(
+        self,
+        network: ShotNetwork,
+        graphs: ShotGraphs,
+        settings: ModelSettings,
+        loss: str,
+        fits: int = 1,
+    ) -> None:
+        self.network, self._device = network, network.scale.device
+        self._batch_size = min(settings.batch_size, len(graphs))
+        self.steps_per_epoch = len(graphs) // self._batch_size
+        steps = settings.epochs * self.steps_per_epoch
+
+        self._graphs = GraphTensors.of(graphs, self._device)
+        self._made = torch.tensor(graphs.shots["made"].to_numpy(np.float32), device=self._device)
+        self._mirror = torch.tensor(MIRROR, device=self._device)
+        self._logits = fast_logits(self._device, steps * fits)
+        self._loss = LOSS_FUNCTIONS[loss]
+
+        self._weights: list[Tensor] = list(network.parameters())
+        self._averaged = [weight.detach().clone() for weight in self._weights]
+        self._average = get_ema_multi_avg_fn(max(1 - 1 / (AVERAGED_SHARE * steps), 0))
+        self._rows = torch.arange(self._batch_size, device=self._device)
+        self._rate = torch.zeros((), device=self._device)
+        self._summed_loss = torch.zeros((), device=self._device)
+        self._optimiser = torch.optim.AdamW(
+            self._weights,
+            self._rate,
+            weight_decay=settings.weight_decay,
+            fused=True,
+            capturable=self._device.type == "cuda",
+        )
+        self._replay = replayed(self._step, self._device)
+
+    def epoch(self, rates: np.ndarray) -> float:
+        """Take a step at each learning rate, at most `steps_per_epoch`. Returns the mean loss."""
+        order = torch.randperm(len(self._made)).to(self._device)
+        self._summed_loss.zero_()
+        for rows, rate in zip(order.split(self._batch_size), rates.tolist(), strict=False):
+            self._rows.copy_(rows)
+            self._rate.fill_(rate)
+            self._replay()
+        return self._summed_loss.item() / len(rates)
+
+    def finish(self) -> ShotNetwork:
+        """The network, set to its averaged weights."""
+        # The step refers back to this trainer, which would keep its copy of the shots alive.
+        del self._replay
+        with torch.no_grad():
+            for weight, averaged in zip(self._weights, self._averaged, strict=True):
+                weight.copy_(averaged)
+        return self.network.eval()
+
+    def _step(self) -> None:
+        batch = GraphTensors(*(part.index_select(0, self._rows) for part in self._graphs))
+        if self.network.tuned:
+            flip = torch.rand(self._batch_size, 1, 1, 1, device=self._device) < 0.5
+            batch.nodes.mul_(torch.where(flip, self._mirror, 1))
+        self._optimiser.zero_grad()
+        loss = self._loss(self._logits(self.network, batch), self._made[self._rows])
+        loss.backward()
+        self._optimiser.step()
+        self._average(self._averaged, self._weights, None)
+        self._summed_loss += loss.detach()
+
+
 def train_network(
-    graphs: ShotGraphs, settings: ModelSettings, loss: str, seed: int, device: str = "cpu"
+    graphs: ShotGraphs,
+    settings: ModelSettings,
+    loss: str = "brier",
+    device: str = "cpu",
+    fits: int = 1,
 ) -> Fitted:
-    torch.manual_seed(seed)
+    """Train on all of `graphs`. Seeds torch, so the same settings give the same network."""
+    settings = settings.sized_for(len(graphs))
+    torch.manual_seed(settings.seed)
     network = ShotNetwork(settings, graphs.offsets_s).to(device)
-    data = GraphTensors.of(graphs, device)
-    made = torch.tensor(graphs.shots["made"].to_numpy(np.float32), device=device)
-    mirror = torch.tensor(MIRROR, device=device)
-    batch = min(settings.batch_size, len(graphs))
-    steps = len(graphs) // batch
-    optimiser = torch.optim.AdamW(
-        network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
-    )
-    total, curve = steps * settings.epochs, []
-    for epoch in range(settings.epochs):
-        order, summed = torch.randperm(len(graphs), device=device), 0.0
-        for step, rows in enumerate(order[: steps * batch].view(steps, batch), epoch * steps):
-            rate = min((step + 1) / math.ceil(total / 10), (total - step) / (0.9 * total))
-            optimiser.param_groups[0]["lr"] = settings.learning_rate * rate
-            nodes, *edges = (part[rows] for part in data)
-            flip = torch.rand(batch, 1, 1, 1, device=device) < 0.5
-            logit = network.run(torch.where(flip, nodes * mirror, nodes), *edges).logit
-            value = LOSS_FUNCTIONS[loss](logit, made[rows])
-            optimiser.zero_grad()
-            value.backward()
-            optimiser.step()
-            summed += value.item()
-        curve.append(summed / steps)
-    return Fitted(network.eval(), curve)
+    trainer = Trainer(network, graphs, settings, loss, fits)
+    progress = np.linspace(0, 1, settings.epochs * trainer.steps_per_epoch + 1)[1:]
+    rates = settings.learning_rate * np.interp(progress, list(SCHEDULE), list(SCHEDULE.values()))
+    losses = [trainer.epoch(each) for each in np.split(rates, settings.epochs)]
+    return Fitted(trainer.finish(), losses)

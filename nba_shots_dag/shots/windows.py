@@ -5,14 +5,19 @@ a window is cut at its release before anything is computed, and time is the wall
 a whistle does not stop.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from nba_shots_dag.shots.court import to_half_court
-from nba_shots_dag.sources.tracking import Tracking
+
+if TYPE_CHECKING:  # A machine that only trains need not have the readers' libraries.
+    from nba_shots_dag.sources.tracking import Tracking
 
 SHOOTER, TEAM_MATES, DEFENDERS, BALL = 0, slice(1, 5), slice(5, 10), 10
 PLAYERS, ENTITIES = 10, 11
