@@ -41,6 +41,16 @@ def shot_chart(warehouse: Warehouse, column: str, value: str | int) -> ShotChart
     return ShotChart(attempts, Sample(len(tracked), tracked["game_id"].nunique()), expected, actual)
 
 
+def scoring_of(warehouse: Warehouse, owner_id: int, side: str | None = None) -> dict[str, Any]:
+    """A player's shot selection and shot making, or a team's on one `side`; empty if unscored."""
+    if side is None:
+        rows = warehouse.rows("FROM player_scoring WHERE player_id = $id", id=owner_id)
+    else:
+        sql = "FROM team_scoring WHERE team_id = $id AND side = $side"
+        rows = warehouse.rows(sql, id=owner_id, side=side)
+    return rows[0] if rows else {}
+
+
 def list_games(warehouse: Warehouse) -> list[dict[str, Any]]:
     """The games that were read, latest first."""
     return warehouse.rows(_GAMES.format(condition="true"))
@@ -64,6 +74,7 @@ def list_shooters(warehouse: Warehouse) -> list[dict[str, Any]]:
     return warehouse.rows(
         """SELECT player_id, player_name, abbreviation AS team, count(*) AS shots,
             count(DISTINCT game_id) AS games
-        FROM shots JOIN players ON player_id = shooter_id JOIN teams ON teams.team_id = players.team_id
+        FROM shots JOIN players ON player_id = shooter_id
+        JOIN teams ON teams.team_id = players.team_id
         WHERE status = 'ok' GROUP BY ALL ORDER BY count(*) DESC, player_name"""
     )

@@ -9,6 +9,7 @@ import pandas as pd
 from nba_shots_dag.answers.names import NotFoundError, players
 from nba_shots_dag.answers.plays import similar_plays
 from nba_shots_dag.answers.shots import Shot, find_shot, headline, period_name, records
+from nba_shots_dag.answers.text import printable
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.embeddings import attention
 from nba_shots_dag.model.explanations import feature_importance, feature_masks
@@ -68,7 +69,7 @@ def explain(warehouse: Warehouse, shot: str, *, beside_nearest: bool = True) -> 
     graphs = _facing_one_way([_graph(warehouse, each, stored) for each in shown])
     features = feature_importance(feature_masks(network, graphs[:1]))
     what_if = _what_if(warehouse, found)
-    titles = [headline(each) for each in shown]
+    titles = [printable(headline(each)) for each in shown]
     mirrored = bool(nearest) and found["y_ft"] * nearest[0]["y_ft"] < 0
     surnames = {
         player: name.split(maxsplit=1)[-1] for player, name in names.items() if name.strip()
@@ -99,7 +100,7 @@ def _loaded(stored: StoredModel) -> ShotModel:
 
 
 def _names(warehouse: Warehouse) -> dict[int, str]:
-    return {player.id: player.name for player in players(warehouse)}
+    return {player.id: printable(player.name) for player in players(warehouse)}
 
 
 def _graph(warehouse: Warehouse, shot: Shot, stored: StoredModel) -> ShotGraphs:

@@ -5,14 +5,16 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
+from nba_shots_dag.answers.text import printable
 from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.warehouse.reader import Warehouse
 
 MOST_CANDIDATES = 12
 LONGEST_NAME = 200
 # Unicode does not count these as a plain letter with an accent.
-_STROKED = str.maketrans("đðøłı", "ddoli")  # noqa: RUF001
+_STROKED = str.maketrans("đðøłı", "ddoli")
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,11 @@ class Named:
 class NotFoundError(NbaShotsError):
     """A question about a shot, game, player or team that the warehouse cannot single out."""
 
+    def __str__(self) -> str:
+        return printable(super().__str__())
 
+
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """Lower-case words without accents or punctuation: "D'Angelo Nenê" gives "dangelo nene"."""
     letters = unicodedata.normalize("NFKD", name.casefold()).translate(_STROKED)

@@ -3,25 +3,31 @@
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.shots import court
-
 MOST_KINDS, SHOTS_PER_KIND = 12, 40
 FITTED_SHOTS = 20_000
 
 # The scorer's words only name a cluster; they take no part in forming it. The first match counts.
 _STYLES = {
     "putback|tip": "putbacks",
-    "cutting|alley": "cuts and lobs",
-    "running": "shots on the run",
+    "cutting|alley": "cuts",
+    "running": "running shots",
     "driving|finger roll": "drives",
     "floating": "floaters",
-    "hook|turnaround|fadeaway": "hooks and turnarounds",
+    "hook": "hooks",
+    "turnaround|fadeaway": "turnarounds",
     "pull|step back": "pull-ups",
     "layup|dunk": "finishes",
     "jump": "jumpers",
 }
-_RIM_FT, _PAINT_FT, _LONG_TWO_FT, _CORNER_DEPTH_FT = court.RESTRICTED_AREA_RADIUS_FT + 1, 10, 16, 9
-_MOSTLY = 0.6
+# What can part kinds that got one name: words for a figure's low, middling and high values.
+_CONTRASTS = {
+    "closest_defender_ft": ("tightly guarded", "some room", "more room"),
+    "shot_clock": ("later in the clock", "mid-clock", "earlier in the clock"),
+    "shot_distance_ft": ("closer in", "a step out", "further out"),
+    "off_middle_ft": ("central", "off centre", "wide"),
+}
+_RIM_FT, _PAINT_FT, _LONG_TWO_FT, _CORNER_DEPTH_FT = 5, 10, 16, 9
+_NEARLY_ALL = 0.8
 
 
 def cluster_plays(vectors: np.ndarray) -> pd.DataFrame:
@@ -34,19 +40,25 @@ def cluster_plays(vectors: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame({"kind": distances.argmin(axis=1), "from_centre": distances.min(axis=1)})
 
 
-def kind_names(shots: pd.DataFrame) -> pd.Series:
-    """A distinct name for each `kind` among the league's shots."""
-    labelled = shots.assign(style=_styles(shots["action_type"]), zone=_zones(shots))
+def name_kinds(shots: pd.DataFrame) -> pd.DataFrame:
+    """For each of the league's shots its `kind` as a distinct name, and whether it `fits_name`."""
+    labelled = shots.assign(
+        style=_styles(shots["action_type"]), zone=_zones(shots), off_middle_ft=shots["y_ft"].abs()
+    )
     usual = labelled["style"].value_counts(normalize=True)
-    names = pd.Series({kind: _name(plays, usual) for kind, plays in labelled.groupby("kind")})
+    names, fits_name = pd.Series(dtype=object), pd.Series(False, shots.index)
+    for kind, plays in labelled.groupby("kind"):
+        styles, zone = _main_styles(plays, usual), plays["zone"].mode()[0]
+        names[kind] = _name(plays, styles, zone)
+        fits_name[plays.index] = (plays["style"] == styles[0]) & (plays["zone"] == zone)
     for _, alike in names.groupby(names):
         if len(alike) > 1:
-            names[alike.index] = alike + ", " + _contrasts(shots, alike.index)
-    return names
+            names[alike.index] = alike + ", " + _contrasts(labelled, alike.index)
+    return pd.DataFrame({"kind": shots["kind"].map(names), "fits_name": fits_name})
 
 
 def _styles(action_types: pd.Series) -> pd.Series:
-    words = action_types.fillna("").astype(str).str.lower()
+    words = action_types.astype("string").fillna("").str.lower()
     matches = [words.str.contains(pattern).to_numpy(bool) for pattern in _STYLES]
     return pd.Series(np.select(matches, list(_STYLES.values()), "shots"), words.index)
 
@@ -63,40 +75,35 @@ def _zones(shots: pd.DataFrame) -> np.ndarray:
     return np.select(list(zones.values()), list(zones), "for a long two")
 
 
-def _name(plays: pd.DataFrame, usual: pd.Series) -> str:
+def _main_styles(plays: pd.DataFrame, usual: pd.Series) -> list[str]:
+    """The style that marks a kind out, and a second if it covers under half of the plays."""
     shares = plays["style"].value_counts(normalize=True)
     # Scorers call half of all shots a jump shot, so the commonest word alone tells little.
-    style = (shares / np.sqrt(usual)).idxmax()
-    threes = (plays["points"] == 3).mean()
-    if style == "jumpers" and _assisted_share(plays) >= 0.8:
-        style = "catch-and-shoot jumpers"
-    if threes >= _MOSTLY:
-        style = style.replace("jumpers", "threes").replace("pull-ups", "pull-up threes")
-        style = style.replace("shots on the run", "threes on the run")
-        plays = plays[plays["points"] == 3]
-    elif threes > 1 - _MOSTLY:
-        return f"{style} from around the arc".capitalize()
-    else:
-        plays = plays[plays["points"] == 2]
-    return f"{style} {plays['zone'].mode()[0]}".capitalize()
+    marking = (shares / np.sqrt(usual)).dropna().nlargest(2).index.tolist()
+    return marking[:1] if shares[marking[0]] >= 0.5 else marking
+
+
+def _name(plays: pd.DataFrame, styles: list[str], zone: str) -> str:
+    words, threes = " and ".join(styles), (plays["points"] == 3).mean()
+    if styles == ["jumpers"] and _assisted_share(plays) >= _NEARLY_ALL:
+        words = "catch-and-shoot jumpers"
+    if threes >= _NEARLY_ALL:
+        words = words.replace("jumpers", "threes")
+    elif threes > 1 - _NEARLY_ALL:
+        zone = "along the baseline" if zone == "from the corner" else "around the arc"
+    return f"{words} {zone}".capitalize()
 
 
 def _contrasts(shots: pd.DataFrame, kinds: pd.Index) -> pd.Series:
     """Words that part kinds of one name, by the figure in which they differ most."""
-    alike = shots[shots["kind"].isin(kinds)]
-    figures = {
-        "defender {:.1f} ft off": alike["closest_defender_ft"],
-        "{:.0f} s on the shot clock": alike["shot_clock"],
-        "{:.0f} ft out": alike["shot_distance_ft"],
-        "{:.0f} ft from the middle": alike["y_ft"].abs(),
-    }
-    table = pd.DataFrame(figures)
-    medians = table.groupby(alike["kind"]).median()
-    smallest_gaps = medians.apply(lambda values: values.sort_values().diff().min()) / table.std()
-    wording = smallest_gaps.fillna(0).idxmax()
-    words = medians[wording].map(wording.format)
-    repeats = words.groupby(words).cumcount()
-    return words.where(repeats == 0, words + " (" + (repeats + 1).astype(str) + ")")
+    alike = shots[shots["kind"].isin(kinds)].set_index("kind")[list(_CONTRASTS)]
+    medians = alike.groupby("kind").median()
+    smallest_gaps = medians.apply(lambda values: values.sort_values().diff().min()) / alike.std()
+    figure = smallest_gaps.fillna(0).idxmax()
+    low, middling, high = _CONTRASTS[figure]
+    between = len(kinds) - 2
+    middle = [middling] if between == 1 else [f"{middling} ({n + 1})" for n in range(between)]
+    return pd.Series([low, *middle, high], medians[figure].sort_values().index)
 
 
 def _assisted_share(plays: pd.DataFrame) -> float:
@@ -113,5 +120,9 @@ def describe(plays: pd.DataFrame) -> str:
     ]
     if pd.notna(usual["shot_clock"]):
         parts.append(f"{usual['shot_clock']:.0f} s on the shot clock")
-    assisted = _assisted_share(plays)
-    return ", ".join(parts) + ("." if pd.isna(assisted) else f". {assisted:.0%} of makes assisted.")
+    shares = []
+    if 0.05 < (threes := (plays["points"] == 3).mean()) < 0.95:
+        shares.append(f"{threes:.0%} are threes")
+    if pd.notna(assisted := _assisted_share(plays)):
+        shares.append(f"{assisted:.0%} of makes assisted")
+    return " ".join(f"{', '.join(sentence)}." for sentence in (parts, shares) if sentence)

@@ -11,9 +11,10 @@ from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.columns import WHOLE, as_ids, as_numbers
 from nba_shots_dag.sources.tables import read_table
 
-_NAME_HEADINGS = ("PLAYERNAME", "PLAYER", "NAME", "FULLNAME")
-_ID_HEADINGS = ("NBAID", "NBAPLAYERID", "PLAYERID", "PERSONID")
+_NAME_HEADINGS = ("PLAYER_NAME", "PLAYER", "NAME", "FULL_NAME")
+_ID_HEADINGS = ("NBA_ID", "NBA_PLAYER_ID", "PLAYER_ID", "PERSON_ID")
 _SEASON_HEADINGS = ("SEASON", "YEAR")
+_SUFFIX = r" (jr|sr|ii|iii|iv)$"
 _LOOKS_LIKE_A_NUMBER = r"[-+−(]?[0-9.,' ]*[0-9][.,]?(?:[eE][-+]?[0-9]+)?[)%]?"
 
 
@@ -22,10 +23,10 @@ def join_ratings(
 ) -> tuple[pd.DataFrame, list[str], list[str]]:
     """`players` with the file's columns, those columns' names, and the players that it lacks.
 
-    Rows match by name, and else by the NBA's player id. Of a file with several seasons, the rows
+    Rows match by the NBA's player id, or else by name. Of a file with several seasons, the rows
     of `season` are used, or those labelled `season_in_file`.
     """
-    table = read_table(path)
+    table = read_table(path, optional=[*_NAME_HEADINGS, *_ID_HEADINGS, *_SEASON_HEADINGS])
     names, ids, seasons = (
         _take_column(table, headings)
         for headings in (_NAME_HEADINGS, _ID_HEADINGS, _SEASON_HEADINGS)
@@ -43,6 +44,9 @@ def join_ratings(
         {"name": names.fillna("").map(folded), "id": as_ids(path, ids, optional=True)}
     )[in_season]
     ratings = pd.DataFrame({_heading(name, players): _values(path, table[name]) for name in table})
+    if seasons.notna().any():
+        # Shown, so that a file of some other season cannot pass for this one.
+        ratings["ratings_season"] = seasons
     lines = [
         _line_of(path, keys, ratings, player_id, name)
         for player_id, name in zip(players["player_id"], players["player_name"], strict=True)
@@ -54,10 +58,9 @@ def join_ratings(
 
 def _take_column(table: pd.DataFrame, headings: Sequence[str]) -> pd.Series:
     """Remove and return the first column with one of these headings; all missing if none has."""
-    found = {name.replace("_", ""): name for name in table.columns}
     for heading in headings:
-        if heading in found:
-            return table.pop(found[heading])
+        if heading in table.columns:
+            return table.pop(heading)
     return pd.Series(index=table.index, dtype="string")
 
 
@@ -91,15 +94,19 @@ def _values(path: Path, cells: pd.Series) -> pd.Series:
 def _line_of(
     path: Path, keys: pd.DataFrame, ratings: pd.DataFrame, player_id: int, name: str
 ) -> int | None:
-    """A player's line. Beside a name, an id only parts namesakes: it may be another site's."""
-    has_id = keys["id"].eq(player_id).fillna(False)
-    has_name = keys["name"] == folded(name)
-    if not has_name.any():
-        has_name = keys["name"].map(_without_suffix) == _without_suffix(folded(name))
-    surname = _without_suffix(folded(name)).rpartition(" ")[2]
-    could_be = keys["name"].str.contains(surname, regex=False) | (keys["name"] == "")
-    rows = ratings.loc[keys.index[has_id & could_be if (has_id & could_be).any() else has_name]]
-    lines = rows.drop_duplicates().index
+    """A player's line. An id beside another man's surname is some other site's id."""
+    full = folded(name)
+    plain = re.sub(_SUFFIX, "", full)
+    could_be = keys["name"].str.contains(plain.rpartition(" ")[2], regex=False) | keys["name"].eq(
+        ""
+    )
+    matches = (
+        keys["id"].eq(player_id).fillna(False) & could_be,
+        keys["name"] == full,
+        keys["name"].str.replace(_SUFFIX, "", regex=True) == plain,
+    )
+    best = next((match for match in matches if match.any()), matches[-1])
+    lines = ratings.loc[keys.index[best]].drop_duplicates().index
     if len(lines) > 1:
         raise InputError(
             path,
@@ -107,7 +114,3 @@ def _line_of(
             "Keep one row per player and season, or part namesakes with a player_id column",
         )
     return lines[0] if len(lines) else None
-
-
-def _without_suffix(name: str) -> str:
-    return re.sub(r" (jr|sr|ii|iii|iv)$", "", name)

@@ -23,9 +23,10 @@ def replay(warehouse: Warehouse, shot: str) -> dict[str, Any]:
     """
     found = find_shot(warehouse, shot)
     release = warehouse.table(
-        "SELECT release_unix_ms, shooter_id, basket FROM shots WHERE game_id = $g AND event_id = $e",
-        g=found["game_id"],
-        e=found["event_id"],
+        """SELECT release_unix_ms, shooter_id, basket FROM shots
+        WHERE game_id = $game AND event_id = $event""",
+        game=found["game_id"],
+        event=found["event_id"],
     )
     return replay_of(load_tracking(warehouse.home, found["game_id"]), release)
 

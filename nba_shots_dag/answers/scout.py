@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.answers.names import Named, NotFoundError, find_team
-from nba_shots_dag.answers.play_kinds import cluster_plays, describe, kind_names
+from nba_shots_dag.answers.play_kinds import cluster_plays, describe, name_kinds
 from nba_shots_dag.answers.replay import replay
 from nba_shots_dag.answers.samples import FEW_TEAM_SHOTS, Sample
 from nba_shots_dag.answers.shots import period_name, records, shots_where
@@ -30,8 +30,11 @@ class ScoutingReport:
     page: str
 
 
-def scout(warehouse: Warehouse, team: str | int) -> ScoutingReport:
-    """Kinds are clustered over the whole league, so that a team's shares compare with its."""
+def scout(warehouse: Warehouse, team: str | int, *, replays_at: str = "") -> ScoutingReport:
+    """Kinds are clustered over all teams' shots, so that a team's shares compare with the league's.
+
+    Given `replays_at`, each clip also links to that address followed by its GAME:EVENT.
+    """
     found = find_team(warehouse, team)
     warehouse.require_model()
     league = _league_plays(warehouse)
@@ -51,6 +54,7 @@ def scout(warehouse: Warehouse, team: str | int) -> ScoutingReport:
         "league": _points(league),
         "league_kinds": league["kind"].nunique(),
         "court": court_path(),
+        "replays_at": replays_at,
         "period_name": period_name,
         "sides": {
             side: {"sample": samples[side], **_section(warehouse, plays, kinds[side])}
@@ -70,8 +74,8 @@ def _league_plays(warehouse: Warehouse) -> pd.DataFrame:
         "embedding",
     )
     plays = keys.join(cluster_plays(vectors)).merge(shots_where(warehouse, "status = 'ok'"))
-    plays["kind"] = plays["kind"].map(kind_names(plays))
-    return plays.sort_values("from_centre", kind="stable")
+    plays = plays.assign(**name_kinds(plays))
+    return plays.sort_values(["fits_name", "from_centre"], ascending=[False, True])
 
 
 def _points(plays: pd.DataFrame) -> dict[str, float]:

@@ -10,13 +10,14 @@ from nba_shots_dag.warehouse.reader import Warehouse
 
 Shot = dict[str, Any]
 
-# The third and fourth digits of a game id after its "00" are the year in which the season began.
+# The fourth and fifth digits of a game id are the year in which its season began.
 SEASON_SQL = """printf('20%s-%02d', game_id[4:5], (try_cast(game_id[4:5] AS INTEGER) + 1) % 100)"""
 
 # Simulated games have no video, and their ids may be those of real games.
 _DESCRIBED = f"""
 SELECT game_id || ':' || event_id AS shot, game_id, event_id, game_date::TEXT AS date, period,
-    printf('%d:%02d', floor(logged_clock / 60)::INTEGER, floor(logged_clock % 60)::INTEGER) AS clock,
+    printf('%d:%02d', floor(logged_clock / 60)::INTEGER, floor(logged_clock % 60)::INTEGER)
+        AS clock,
     shooter_id, coalesce(player_name, shooter_name, 'Player ' || shooter_id) AS shooter,
     shots.team_id, attack.abbreviation AS team, opponent_id, defence.abbreviation AS opponent,
     action_type, made, points, assisted, p_make, expected_points, x_ft, y_ft, shot_distance_ft,
@@ -60,13 +61,13 @@ def shots_where(warehouse: Warehouse, condition: str, **parameters: Any) -> pd.D
 
 def shots_named(warehouse: Warehouse, named: pd.DataFrame) -> pd.DataFrame:
     """The rows of `named`, which has `game_id` and `event_id`, with each shot described."""
-    of_their_games = shots_where(
+    described = shots_where(
         warehouse,
-        "list_contains($games, game_id) AND list_contains($events, event_id)",
-        games=named["game_id"].unique().tolist(),
-        events=named["event_id"].unique().tolist(),
+        "(game_id, event_id) IN (SELECT unnest($games::TEXT[]), unnest($events::INTEGER[]))",
+        games=named["game_id"].tolist(),
+        events=named["event_id"].tolist(),
     )
-    return named.merge(of_their_games, on=["game_id", "event_id"])
+    return named.merge(described, on=["game_id", "event_id"])
 
 
 def find_attempt(warehouse: Warehouse, shot: str) -> Shot:

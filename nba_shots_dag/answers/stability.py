@@ -19,11 +19,15 @@ def neighbour_stability(
     """
     game_of, games = pd.factorize(appearances["game_id"], sort=True)
     game_weights = np.random.default_rng(0).exponential(size=(len(games), RESAMPLES))
-    weights = (game_weights[game_of] * appearances[["shots"]].to_numpy()).astype(np.float32)
+    shots = appearances[["shots"]].to_numpy(np.float32)
+    weights = game_weights.astype(np.float32)[game_of] * shots
     rows_of = appearances.groupby("player_id").indices
 
     def resampled(rows: np.ndarray) -> np.ndarray:
-        return (weights[rows] / weights[rows].sum(axis=0)).T @ vectors[rows]
+        drawn, seen = (each[rows] / each[rows].sum(axis=0) for each in (weights, shots))
+        # This bootstrap finds only (n - 1) / (n + 1) of the variance of a mean over n games.
+        widening = ((len(rows) + 1) / max(len(rows) - 1, 1)) ** 0.5
+        return (seen + widening * (drawn - seen)).T @ vectors[rows]
 
     own_rows = rows_of.pop(player_id)
     own = resampled(own_rows)

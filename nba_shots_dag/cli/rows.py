@@ -11,6 +11,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from nba_shots_dag.answers.text import printable
 from nba_shots_dag.cli.shared import err, out
 
 if TYPE_CHECKING:
@@ -48,11 +49,6 @@ def warn(provenance: "Provenance", warnings: Iterable[str] = ()) -> None:
     lines += [f"The shot model failed a check. {check}" for check in provenance.failed_checks]
     for line in (*lines, *warnings):
         err.print(printable(f"Warning: {line}"), style="yellow", soft_wrap=True)
-
-
-def printable(text: str) -> str:
-    """A name from a file must not carry escape codes to the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def _parts(cell: str) -> Iterable[tuple[str, str | None, str | None, str | None]]:

@@ -9,10 +9,24 @@ from nba_shots_dag.answers.limits import MIN_SHOTS, MOST_PLAYS
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.cli.rows import Cell, JsonOption, print_json, print_table, say, warn
 from nba_shots_dag.cli.shared import HomeOption, err
+from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.home import DEFAULT_HOME
 
+
+def _names_a_shot(text: str) -> str:
+    from nba_shots_dag.answers.shots import ShotId
+
+    try:
+        return str(ShotId.parse(text))
+    except NbaShotsError as error:
+        raise typer.BadParameter(str(error)) from error
+
+
 ShotArgument = Annotated[
-    str, typer.Argument(metavar="GAME:EVENT", help="A shot, such as 0021500492:25.")
+    str,
+    typer.Argument(
+        metavar="GAME:EVENT", help="A shot, such as 0021500492:25.", callback=_names_a_shot
+    ),
 ]
 
 
@@ -134,9 +148,11 @@ def similar_players(
         "NMF": "{nmf_correlation:.2f} #{nmf_rank:<3}",
         "Statistics": "{stats_distance:.1f} #{stats_rank:<3}",
     }
-    for column in answer.rating_columns:
+    for place, column in enumerate(answer.rating_columns):
+        # A heading such as 2016 cannot name a field of a format string.
+        rows = [row | {f"own{place}": row[column]} for row in rows]
         is_number = answer.neighbours[column].dtype.kind == "f"
-        columns[column.removeprefix("rating_")] = f"{{{column}{':.5g' * is_number}}}"
+        columns[column] = f"{{own{place}{':.7g' * is_number}}}"
     print_table(rows, columns)
     say(f"# is the rank among {answer.candidates} players with {min_shots} shots or more.", "dim")
     say(f"Stability is how often he stays in the nearest {count} when games are resampled.", "dim")

@@ -17,7 +17,7 @@ from nba_shots_dag.reports.court_svg import court_path
 from nba_shots_dag.reports.page import MISSING
 from nba_shots_dag.warehouse.reader import Warehouse
 
-# Nothing may come from, or go to, another machine. The reports carry their styles and images inline.
+# Nothing may come from, or go to, another machine. The reports hold styles and images inline.
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"

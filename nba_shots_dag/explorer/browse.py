@@ -55,7 +55,9 @@ def game(game_id: str) -> str:
 @pages.get("/player/<int:player_id>")
 def player(player_id: int) -> str:
     found = names.find_player(g.warehouse, player_id)
-    context = _chart("shooter_id", player_id)
+    context = _chart("shooter_id", player_id) | {
+        "scoring": charts.scoring_of(g.warehouse, player_id)
+    }
     try:
         similar = similar_players(g.warehouse, player_id)
         context |= {"similar": similar, "neighbours": records(similar.neighbours)}
@@ -70,6 +72,7 @@ def player(player_id: int) -> str:
 def team(team_id: int, side: str) -> str:
     found = names.find_team(g.warehouse, team_id)
     context = _chart(SIDES[side], team_id)
+    context["scoring"] = charts.scoring_of(g.warehouse, team_id, side)
     games = [x for x in charts.list_games(g.warehouse) if team_id in (x["home_id"], x["away_id"])]
     warnings = context["chart"].sample.warnings("this page", FEW_TEAM_SHOTS)
     return render_template(
@@ -79,7 +82,7 @@ def team(team_id: int, side: str) -> str:
 
 @pages.get("/team/<int:team_id>/scout")
 def scouting_report(team_id: int) -> str:
-    return scout(g.warehouse, team_id).page
+    return scout(g.warehouse, team_id, replays_at="/shot/").page
 
 
 @pages.get("/reports/<name>")

@@ -2,7 +2,7 @@
 
 const TRAIL_S = 2.5;
 const PLAYER_RADIUS_FT = 1.05;
-const BASELINE_FT = -6.25;
+const BASELINE_FT = -7.25;
 
 function add(parent, tag, attributes = {}) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -26,25 +26,25 @@ export class Scene {
     this.times = replay.times_s;
     this.gameClock = replay.game_clock;
     root.replaceChildren();
-    const trails = add(root, "g");
+    const [trails, bodies, labels] = [add(root, "g"), add(root, "g"), add(root, "g")];
     const ball = { id: null, name: "", role: "ball", path: replay.ball };
     this.movers = [...replay.players.toReversed(), ball].map((mover) => {
       const path = mover.path.map(([x, y, z]) => [x, flip * y, z ?? 0]);
-      const group = add(root, "g", { class: mover.role });
+      const group = add(bodies, "g", { class: mover.role });
       add(group, "title").textContent = mover.name || "Ball";
       const halo = add(group, "circle", { class: "halo", r: 0 });
       const body = add(group, "circle", { class: "body", r: PLAYER_RADIUS_FT });
       // Defenders' names go below, so that they stay clear of the names of the men they guard.
-      const label = add(group, "text", { y: mover.role === "defence" ? 2.4 : -1.5 });
+      const label = add(labels, "text", { class: mover.role, y: mover.role === "defence" ? 2.4 : -1.5 });
       label.textContent = mover.name.replace(/^\S+\s+/, "");
       const trail = add(trails, "polyline", { class: `${mover.role} trail` });
-      return { ...mover, path, group, halo, body, trail };
+      return { ...mover, path, group, halo, body, label, trail };
     });
     const [x, y] = this.movers.at(-2).path[this.times.indexOf(0)];
     add(trails, "circle", { class: "release", cx: x, cy: y, r: 1.9 });
     // A heave needs more of the floor than a half-court play does.
-    const width = Math.max(54, x + 12);
-    root.ownerSVGElement.setAttribute("viewBox", `${BASELINE_FT} -26 ${width} 52`);
+    const width = Math.max(51, x + 14);
+    root.ownerSVGElement.setAttribute("viewBox", `${BASELINE_FT} -27 ${width} 54`);
     this.status = add(root, "text", { class: "status", x: 40.8, y: -22.6 });
     if (flip < 0) add(root, "text", { class: "status", x: 40.8, y: 23.8 }).textContent = "Mirrored";
   }
@@ -63,9 +63,9 @@ export class Scene {
     const next = Math.min(frame + 1, times.length - 1);
     const part = Math.max(0, next > frame ? (seconds - times[frame]) / (times[next] - times[frame]) : 0);
     const first = times.findIndex((time) => time >= times[frame] - TRAIL_S);
-    for (const { role, path, group, body, trail } of this.movers) {
+    for (const { role, path, group, body, label, trail } of this.movers) {
       const [x, y, z] = path[frame].map((from, axis) => from + part * (path[next][axis] - from));
-      group.setAttribute("transform", `translate(${x} ${y})`);
+      for (const each of [group, label]) each.setAttribute("transform", `translate(${x} ${y})`);
       if (role === "ball") body.setAttribute("r", 0.45 + Math.max(z, 0) / 30);
       const behind = [...path.slice(first, frame + 1), [x, y]];
       trail.setAttribute("points", behind.map(([px, py]) => `${px},${py}`).join(" "));

@@ -1,0 +1,63 @@
+"""Copies of the built home, changed as a test needs."""
+
+import dataclasses
+import shutil
+
+import duckdb
+
+from nba_shots_dag.home import Home
+from nba_shots_dag.pipeline.games import TRACKING_FILE, game_store, load_tracking
+from nba_shots_dag.warehouse.reader import Warehouse
+
+MARKUP = '=<img src=x onerror="window.ran=1"> [bold]O\'Neal $x^{ \x1b[31m"'
+
+
+def changed_home(home, folder, sql, **parameters):
+    """A home in `folder` on whose warehouse the statements in `sql` have run."""
+    for part in (home.games, home.models, home.reports):
+        shutil.copytree(part, folder / part.name)
+    copy = Home(folder)
+    shutil.copy(home.warehouse, copy.warehouse)
+    with duckdb.connect(copy.warehouse) as database:
+        for statement in sql.split(";"):
+            used = {name: value for name, value in parameters.items() if f"${name}" in statement}
+            database.execute(statement, used)
+    return copy
+
+
+def home_full_of_markup(home, folder):
+    """Every name and description starts with `MARKUP`."""
+    copy = changed_home(
+        home,
+        folder,
+        """UPDATE players SET player_name = $markup || player_id;
+        UPDATE shooter_embeddings SET player_name = $markup || player_id;
+        UPDATE teams SET name = $markup || team_id, abbreviation = '../<b>' || abbreviation;
+        UPDATE shots SET description = $markup, action_type = $markup;
+        UPDATE provenance SET simulated = false""",
+        markup=MARKUP,
+    )
+    for game in copy.games.glob("0*"):
+        tracking = load_tracking(copy, game.name)
+        renamed = dataclasses.replace(tracking, roster=tracking.roster.assign(player_name=MARKUP))
+        renamed.save(game_store(copy, game.name, "raw_tracking").current().folder / TRACKING_FILE)
+    return copy
+
+
+def a_shot(home):
+    """A tracked shot from the middle of the first game."""
+    with Warehouse(home) as warehouse:
+        rows = warehouse.rows("FROM shot_quality ORDER BY game_id, event_id LIMIT 1 OFFSET 20")
+    return "{game_id}:{event_id}".format_map(rows[0])
+
+
+def losing_tracking(shot):
+    """The SQL after which `shot` is one whose release was not found."""
+    where = f"WHERE game_id || ':' || event_id = '{shot}'"
+    return f"""UPDATE shots SET status = 'ball not tracked', x_ft = NULL, y_ft = NULL {where};
+        DELETE FROM shot_quality {where}; DELETE FROM situation_embeddings {where}"""
+
+
+WITHOUT_MODEL = """UPDATE provenance SET quality_model_id = NULL, embedding_model_id = NULL;
+    DELETE FROM shot_quality; DELETE FROM situation_embeddings; DELETE FROM shooter_embeddings;
+    DELETE FROM shooter_game_embeddings; DELETE FROM player_scoring; DELETE FROM team_scoring"""
