@@ -16,6 +16,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from benchmarks.shooter_seasons import season_frame
+from benchmarks.timing import print_table
 from nba_shots_dag.shooters.design import Scaling, split_frame
 from nba_shots_dag.shooters.fit import CHAINS, fit_quantile
 from nba_shots_dag.shooters.gibbs import lay_out
@@ -81,7 +82,7 @@ def main() -> None:
     with threadpool_limits(1):
         fit_quantile(frame, RATING, 0.5)  # Compiles the kernel, or loads it from the cache.
         rows = [compare(frame, tau, options.draws) for tau in options.tau]
-    print(pd.DataFrame(rows).round(2).to_string(index=False))
+    print_table(list(rows[0]), ([f"{value:,.2f}" for value in row.values()] for row in rows))
 
 
 if __name__ == "__main__":

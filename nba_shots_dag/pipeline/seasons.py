@@ -70,7 +70,7 @@ def season_is_stale(project: Project, season: str) -> bool:
         if wanted and not _store(home, season, stage).holds(wanted):
             return True
     report = stage_output(home, season, "shooter_report")
-    return bool(report) and not is_published(report, home.reports / season_page(season))
+    return report is not None and not is_published(report, home.reports / season_page(season))
 
 
 def run_stage(project: Project, season: str, stage: str, map_jobs: MapJobs = map) -> Output | None:

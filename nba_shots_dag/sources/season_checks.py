@@ -60,6 +60,11 @@ def _refuse_averages(path: Path, name: str, regulars: pd.DataFrame) -> None:
 def _check_defender_tables(tables: dict[str, pd.DataFrame], paths: dict[str, Path]) -> None:
     names = [f"shots_defender_{span}" for span in DEFENDER_RANGES]
     attempts = pd.DataFrame({name: tables[name].FG3A for name in names})
+    for name in names:
+        made = tables[name].FG3M
+        for player_id, value in made[made % 1 != 0].items():
+            cause = f"player {player_id} has {value:g} made threes (FG3M), which is no season total"
+            raise InputError(paths[name], cause, "Download the table again with PerMode=Totals")
     for first, second in combinations(names, 2):
         if attempts[first].equals(attempts[second]):
             cause = f"it holds the same attempts as {paths[first].name}"

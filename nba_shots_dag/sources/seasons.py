@@ -136,6 +136,10 @@ def _bounded(path: Path, column: pd.Series, figure: Figure, *, optional: bool) -
     numbers = as_numbers(path, column, optional=optional)
     outside = (numbers < figure.lowest) | (numbers > figure.highest)
     refuse_cells(path, column, outside, f"a number from {figure.lowest:,} to {figure.highest:,}")
+    # Among whole numbers, 2.401 is how much of Europe writes 2401.
+    if figure.per_game_ceiling and column.str.fullmatch("[0-9]{3}").any():
+        is_grouped = column.str.fullmatch(r"[1-9][0-9]?\.[0-9]{3}").fillna(False).astype(bool)
+        refuse_cells(path, column, is_grouped, "a season total with no thousands separator")
     return numbers
 
 
@@ -144,7 +148,7 @@ def _positions(path: Path, column: pd.Series) -> pd.Series:
     words = column.dropna().str.upper().str.split(r"[\s/,–-]+", regex=True)
     unknown = words.map(lambda parts: not set(parts) <= set(POSITION_LETTERS)).astype(bool)
     refuse_cells(path, column.dropna(), unknown, "G, F, C or a pair such as G-F")
-    letters = words.map(lambda parts: "-".join(dict.fromkeys(map(POSITION_LETTERS.get, parts))))
+    letters = words.map(lambda parts: "-".join(dict.fromkeys(POSITION_LETTERS[p] for p in parts)))
     return letters.astype("string").reindex(column.index)
 
 

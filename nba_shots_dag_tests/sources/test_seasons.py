@@ -88,6 +88,8 @@ def per_game(*columns):
         ("shots_defender_0-2", lambda table: table.head(0), "lists no player"),
         ("shots_defender_2-4", first_cell("FG3M", None), "FG3M on line 2 is empty"),
         ("shots_defender_2-4", first_cell("FG3M", 900), "no more than FG3A"),
+        ("shots_defender_6-plus", first_cell("FG3M", 0.4), "0.4 made threes"),
+        ("possessions", first_cell("TOUCHES", "2.401"), "thousands separator"),
         ("passing", lambda table: table.head(50), "regular players"),
         ("passing", lambda table: table.assign(AST=None), "gives no AST"),
         ("passing", lambda table: table.assign(GP=table.GP // 4), "another season"),
