@@ -38,7 +38,7 @@ x-code: &code
   <<: *service
   command: dagster api grpc --module-name nba_shots_dag.definitions --host 0.0.0.0 --port 4000
   depends_on:
-    postgres: {condition: service_healthy}
+    webserver: {condition: service_healthy}
     mlflow: {condition: service_healthy}
     scheduler: {condition: service_healthy}
   healthcheck:

@@ -6,6 +6,7 @@ nux:
 storage:
   postgres:
     postgres_db:
+      scheme: postgresql+psycopg2  # The driver that dagster-postgres brings, not SQLAlchemy's default.
       hostname: {env: PGHOST}
       port: {env: PGPORT}
       username: {env: PGUSER}

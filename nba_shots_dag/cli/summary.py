@@ -14,6 +14,8 @@ from nba_shots_dag.pipeline.sweep import sweep_store
 from nba_shots_dag.sources.seasons import misplaced_tables
 
 MOST_LISTED = 20
+# Pages that answer a question lie beside these, and no run refreshes them.
+_PAGES = ("calibration.html", "releases.html", "shooter*.html")
 
 
 class _Caution(str):
@@ -27,7 +29,7 @@ def print_summary(work: CatchUp, holdings: dict[str, Holdings]) -> None:
         "Model": _model(work) if "model" in work.branches else (),
         "Shooters": _seasons(work, holdings["seasons"]) if "shooters" in work.branches else (),
         "Warehouse": [str(home.warehouse)],
-        "Reports": map(str, sorted(home.reports.glob("[!.]*.html"))),
+        "Reports": (str(page) for name in _PAGES for page in sorted(home.reports.glob(name))),
     }
     if not work.redone:
         out.print("Nothing to do: all is up to date.")

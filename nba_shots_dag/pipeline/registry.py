@@ -13,6 +13,7 @@ from nba_shots_dag.errors import InputError
 from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.home import Home, read_json, write_json
 from nba_shots_dag.model.checks import Check
+from nba_shots_dag.pipeline.versions import MODEL_VERSION
 
 if TYPE_CHECKING:
     from nba_shots_dag.model.shot_model import ShotModel
@@ -103,4 +104,5 @@ def champion(home: Home) -> StoredModel | None:
 
 
 def _decisions_file(home: Home) -> Path:
-    return home.models / "decisions.json"
+    """Today's code cannot run an older version's champion, so each version starts afresh."""
+    return home.models / f"decisions-{MODEL_VERSION}.json"

@@ -20,7 +20,7 @@ from nba_shots_dag.pipeline.registry import (
 )
 from nba_shots_dag.pipeline.run_records import queue_model_runs
 from nba_shots_dag.pipeline.store import fingerprint
-from nba_shots_dag.pipeline.versions import CODE_VERSIONS
+from nba_shots_dag.pipeline.versions import MODEL_VERSION
 from nba_shots_dag.settings import Recipe
 
 
@@ -80,7 +80,10 @@ def train(
         save_figure(figure, stored.figures / f"{name}.png")
     curves = fit.curves.groupby(["model", "epoch"])["train_loss"].mean().groupby("model")
     card = {
-        **dataclasses.asdict(recipe),
+        "graphs": dataclasses.asdict(recipe.graphs),
+        "model": dataclasses.asdict(
+            fit.model.settings
+        ),  # With what was left to the data filled in.
         "device": device,
         "games": games,
         "data_fingerprint": graphs.fingerprint(),
@@ -100,4 +103,4 @@ def _judge(challenger: StoredModel, reigning: StoredModel | None) -> Verdict:
 
 
 def _recipe_id(recipe: Recipe) -> str:
-    return fingerprint(CODE_VERSIONS["shot_graphs"], CODE_VERSIONS["shot_model"], recipe)
+    return fingerprint(MODEL_VERSION, recipe)

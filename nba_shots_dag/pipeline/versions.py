@@ -3,11 +3,12 @@
 CODE_VERSIONS = {
     "raw_tracking": "1",
     "corrected_shots": "1",
-    "shot_graphs": "1",
+    "shot_graphs": "2",
     "release_report": "1",
-    "shot_model": "1",
+    "shot_model": "2",
     "shot_quality": "1",
     "embeddings": "1",
     "calibration_report": "1",
     "warehouse": "1",
 }
+MODEL_VERSION = f"{CODE_VERSIONS['shot_graphs']}.{CODE_VERSIONS['shot_model']}"

@@ -42,7 +42,7 @@ class Deployment:
     """The services with every host on loopback, free ports, and `/srv` in the site's folder."""
 
     def __init__(self, site, stack):
-        self.site, self.stack = site, stack
+        self.site, self.stack, self.started = site, stack, {}
         self.ports = {port: free_port() for port in (*PORTS.values(), 8787, 8790)}
 
     def local(self, text):
@@ -60,14 +60,19 @@ class Deployment:
         command = [*map(self.local, shlex.split(SERVICES[name]["command"])), *options]
         log = self.site.folder / f"{name}-{free_port()}.log"
         process = running(command, log, env=self.environment(name), cwd=self.site.folder)
-        return self.stack.enter_context(process)
+        self.started[name] = self.stack.enter_context(process), log
+        return self.started[name][0]
 
     def wait_for(self, name):
-        if name in PORTS:
-            wait_until(lambda: _listens(self.ports[PORTS[name]]), name)
+        process, log = self.started[name]
         check = list(map(self.local, shlex.split(SERVICES[name]["healthcheck"]["test"])))
-        environment = self.environment(name)
-        wait_until(lambda: subprocess.call(check, env=environment) == 0, name, every_s=2)
+
+        def is_healthy():
+            assert process.poll() is None, log.read_text()
+            listening = name not in PORTS or _listens(self.ports[PORTS[name]])
+            return listening and subprocess.call(check, env=self.environment(name)) == 0
+
+        wait_until(is_healthy, name, every_s=1)
 
     def run_statuses(self):
         query = "{ runsOrError { ... on Runs { results { jobName status } } } }"
@@ -116,11 +121,13 @@ def test_dropped_files_reach_the_warehouse_although_a_worker_is_killed(built_sit
     with ExitStack() as stack:
         deployment = Deployment(site, stack)
         stack.enter_context(postgres(deployment.ports[5432], tmp_path / "postgres.log"))
-        for name in ("mlflow", "scheduler", "code", "webserver"):
+        for name in ("mlflow", "scheduler", "webserver"):
             deployment.start(name)
         workers = [deployment.start("worker", "--host", "127.0.0.1") for _ in range(2)]
-        for name in ("mlflow", "scheduler", "worker", "code", "webserver"):
+        for name in ("mlflow", "scheduler", "worker", "webserver"):
             deployment.wait_for(name)
+        deployment.start("code")
+        deployment.wait_for("code")
         deployment.start("daemon")
         shutil.copytree(built_site.data, site.data, dirs_exist_ok=True)
 

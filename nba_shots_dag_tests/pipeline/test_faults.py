@@ -29,6 +29,7 @@ def run_stages(site):
 
 
 def test_a_full_disk_at_any_write_loses_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # Hundreds would be slow.
     start = Site(tmp_path / "start")
     simulate_league(start.data, 1, plays_per_game=4, formats=[".json"])
     run_stages(start)
