@@ -1,8 +1,12 @@
 """What makes a training step fast on each device, with the same network and the same step."""
 
-from collections.abc import Callable
-from functools import cache
+import shutil
+import sys
+import sysconfig
+from collections.abc import Callable, Hashable
+from functools import cache, lru_cache
 from importlib.util import find_spec
+from pathlib import Path
 
 import torch
 from torch import Tensor
@@ -12,16 +16,20 @@ from nba_shots_dag.model.network import ShotNetwork
 
 Logits = Callable[[ShotNetwork, GraphTensors], Tensor]
 
-# Compiling takes about half a minute and saves about half a millisecond a step.
-STEPS_WORTH_COMPILING = 50_000
+# Compiling takes about half a minute, in each worker. Shorter jobs do not earn that back.
+STEPS_WORTH_COMPILING = {"cpu": 15_000, "cuda": 50_000}
 
 
-def fast_logits(device: torch.device, steps: int) -> Logits:
-    """The forward pass for a job of `steps`: on CUDA in bfloat16, and compiled if that pays."""
-    if device.type != "cuda":
-        return _logits
-    run = _compiled() if steps >= STEPS_WORTH_COMPILING and find_spec("triton") else _logits
-    return torch.autocast("cuda", torch.bfloat16, cache_enabled=False)(run)
+def fast_logits(device: torch.device, steps: int, shape: Hashable) -> Logits:
+    """The forward pass for a job of `steps`, compiled and in bfloat16 wherever that is faster.
+
+    `shape` tells apart networks and batches that cannot share compiled code.
+    """
+    worth_it = steps >= STEPS_WORTH_COMPILING.get(device.type, float("inf"))
+    run = _compiled(device.type, shape) if worth_it and _can_compile(device) else _logits
+    if _has_bfloat16(device):
+        return torch.autocast(device.type, torch.bfloat16, cache_enabled=False)(run)
+    return run
 
 
 def replayed(step: Callable[[], None], device: torch.device) -> Callable[[], None]:
@@ -47,10 +55,30 @@ def _logits(network: ShotNetwork, batch: GraphTensors) -> Tensor:
     return network.run(*batch).logit
 
 
-@cache
-def _compiled() -> Logits:
-    # Left to itself the compiler picks among reduction kernels by timing them, and runs differ.
-    return torch.compile(_logits, dynamic=False, options={"deterministic": True})
+@lru_cache(maxsize=1)
+def _compiled(device_type: str, shape: Hashable) -> Logits:
+    # torch stops compiling a function after eight shapes, which a sweep soon passes.
+    torch.compiler.reset()
+    # Left to itself the compiler picks among kernels by timing them, so that runs differ, and
+    # starts a pool of processes in every worker.
+    options = {"deterministic": True} | ({"compile_threads": 1} if device_type == "cpu" else {})
+    return torch.compile(_logits, dynamic=False, options=options)  # type: ignore[call-overload]
+
+
+def _can_compile(device: torch.device) -> bool:
+    """The compiler builds Python extensions, with g++ on a CPU and also Triton on a GPU."""
+    return (
+        sys.platform == "linux"
+        and shutil.which("g++") is not None
+        and Path(sysconfig.get_path("include"), "Python.h").exists()
+        and (device.type == "cpu" or find_spec("triton") is not None)
+    )
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 @cache

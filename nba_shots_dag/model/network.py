@@ -139,7 +139,7 @@ class ShotNetwork(nn.Module):
         pools = map(_pool, self.read_out, (nodes, spatial, temporal), biases)
         pooled, weights = zip(*pools, strict=True)
         situation = torch.cat([*pooled, nodes[:, -1, SHOOTER]] if self.tuned else pooled, dim=-1)
-        logit = self.head(situation).squeeze(-1).float()
+        logit = self.head(situation).squeeze(-1).to(features.dtype)
         return NetworkOutput(logit, situation, nodes, weights[0], weights[1].mT, weights[2].mT)
 
     def encode(self, features: Tensor) -> tuple[Tensor, Tensor]:

@@ -34,7 +34,7 @@ class Trainer:
 
     The shots stay on the network's device, and a step reads and writes the same tensors every
     time, so that a GPU can replay it without Python. `fits` is how many networks of this shape
-    the process will train, which decides whether compiling pays.
+    the whole job trains, which decides whether compiling pays.
     """
 
     def __init__(
@@ -53,7 +53,8 @@ class Trainer:
         self._graphs = GraphTensors.of(graphs, self._device)
         self._made = torch.tensor(graphs.shots["made"].to_numpy(np.float32), device=self._device)
         self._mirror = torch.tensor(MIRROR, device=self._device)
-        self._logits = fast_logits(self._device, steps * fits)
+        shape = (repr(network), self._batch_size, graphs.neighbours.shape[1:])
+        self._logits = fast_logits(self._device, steps * fits, shape)
         self._loss = LOSS_FUNCTIONS[loss]
 
         self._weights: list[Tensor] = list(network.parameters())
