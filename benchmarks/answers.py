@@ -50,14 +50,14 @@ def repeat_games(source: Home, season: Home, width: int | None) -> None:
     season.games.mkdir()
     season.models.symlink_to(source.models)
     for game_id, copy in itertools.product(game_ids, range(copies)):
-        (season.games / f"{copy:02d}{game_id[2:]}").symlink_to(source.games / game_id)
+        (season.games / f"{copy:03d}{game_id[3:]}").symlink_to(source.games / game_id)
     with open_offline() as database:
         database.execute(f"ATTACH {sql_text(source.warehouse)} AS source (READ_ONLY)")
         database.execute(f"ATTACH {sql_text(season.warehouse)} AS season; USE source")
         for (table,) in database.execute("SHOW TABLES").fetchall():
             columns, changed = database.table(table).columns, []
             if "game_id" in columns:
-                changed.append("printf('%02d', copy) || game_id[3:] AS game_id")
+                changed.append("printf('%03d', copy) || game_id[4:] AS game_id")
             if "embedding" in columns:
                 (own,) = database.execute(f"SELECT max(len(embedding)) FROM {table}").fetchall()[0]
                 changed.append(
@@ -71,7 +71,7 @@ def repeat_games(source: Home, season: Home, width: int | None) -> None:
             order = ", ".join(name for name in columns[:2] if name.endswith("_id")) or "1"
             database.execute(
                 f"CREATE TABLE season.{table} AS "
-                f"FROM (SELECT * {replaced} FROM {table}{repeats}) ORDER BY {order}"
+                f"FROM (SELECT {table}.* {replaced} FROM {table}{repeats}) ORDER BY {order}"
             )
 
 
@@ -142,7 +142,7 @@ def explorer_times(home: Home, shots: Iterator[str], team_id: int) -> dict[str, 
         "explorer: the same with attention": statistics.median(each[1] for each in later),
         "explorer: first shot, as the server starts": first[0],
         "explorer: the same with attention, as it starts": first[1],
-        "explorer: chart of the team with most shots": statistics.median(team),
+        "explorer: a team's chart of about 3,300 shots": statistics.median(team),
     }
 
 
@@ -157,7 +157,7 @@ def main() -> None:
         with Warehouse(home) as warehouse:
             keys, vectors = warehouse.vectors("FROM situation_embeddings", "embedding")
             player = list_shooters(warehouse)[0]["player_name"]
-            team = max(list_teams(warehouse), key=lambda each: each["shots"])
+            team = min(list_teams(warehouse), key=lambda each: abs(each["shots"] - SHOTS / 30))
         drawn = keys.sample(100, random_state=0).itertuples(index=False)
         shots = itertools.cycle(f"{game_id}:{event_id}" for game_id, event_id in drawn)
         print(f"{len(keys):,} shots, vectors of {vectors.shape[1]}\n")

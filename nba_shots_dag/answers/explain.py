@@ -8,6 +8,7 @@ import pandas as pd
 
 from nba_shots_dag.answers.names import NotFoundError, players
 from nba_shots_dag.answers.plays import similar_plays
+from nba_shots_dag.answers.replay import replay
 from nba_shots_dag.answers.shots import Shot, find_shot, headline, period_name, records
 from nba_shots_dag.answers.text import printable
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
@@ -66,11 +67,12 @@ def explain(warehouse: Warehouse, shot: str, *, beside_nearest: bool = True) -> 
     stored = _stored(warehouse, warehouse.provenance.embedding_model_id)
     network, names = _loaded(stored).network, _names(warehouse)
     shown = [found, *nearest]
-    graphs = _facing_one_way([_graph(warehouse, each, stored) for each in shown])
-    features = feature_importance(feature_masks(network, graphs[:1]))
+    mirrored = len({replay(warehouse, each["shot"])["side"] for each in shown}) > 1
+    own, *others = (_graph(warehouse, each, stored) for each in shown)
+    graphs = ShotGraphs.concatenate([own, *(g.mirrored() if mirrored else g for g in others)])
+    features = feature_importance(feature_masks(network, own))
     what_if = _what_if(warehouse, found)
     titles = [printable(headline(each)) for each in shown]
-    mirrored = bool(nearest) and found["y_ft"] * nearest[0]["y_ft"] < 0
     surnames = {
         player: name.split(maxsplit=1)[-1] for player, name in names.items() if name.strip()
     }
@@ -109,14 +111,6 @@ def _graph(warehouse: Warehouse, shot: Shot, stored: StoredModel) -> ShotGraphs:
     if not len(graph):
         raise NotFoundError("This game's shots have just changed. Ask again once the run ends.")
     return graph
-
-
-def _facing_one_way(graphs: list[ShotGraphs]) -> ShotGraphs:
-    """Mirror the later plays where that puts their shooters on the same side as the first's."""
-    sides = [graph.nodes[0, -1, SHOOTER, 1] for graph in graphs]
-    return ShotGraphs.concatenate(
-        [g.mirrored() if side * sides[0] < 0 else g for g, side in zip(graphs, sides, strict=True)]
-    )
 
 
 def _what_if(warehouse: Warehouse, shot: Shot) -> pd.DataFrame:

@@ -8,18 +8,21 @@ import pandas as pd
 from nba_shots_dag.answers.names import NotFoundError
 from nba_shots_dag.answers.shots import find_shot
 from nba_shots_dag.pipeline.games import load_tracking
-from nba_shots_dag.shots.windows import BALL, LONGEST_GAP_MS, cut_windows
+from nba_shots_dag.shots.windows import BALL, LONGEST_GAP_MS, SHOOTER, cut_windows
 from nba_shots_dag.sources.tracking import Tracking
 from nba_shots_dag.warehouse.reader import Warehouse
 
 BEFORE_S, AFTER_S = 6.0, 2.0
+# A drive ends at the rim whichever wing it came from, so a play's side is judged by its run-up.
+RUN_UP_S = 1.5
 
 
 def replay(warehouse: Warehouse, shot: str) -> dict[str, Any]:
     """The tracked frames around GAME:EVENT in the half-court frame, as plain values.
 
     `times_s` count from the release. `players` are the shooter, his team-mates and the defenders,
-    each with a `path` of `[x_ft, y_ft]`; `ball` has a height too.
+    each with a `path` of `[x_ft, y_ft]`; `ball` has a height too. `side` is the sign of the
+    shooter's y over his run-up: two plays of opposite sides look alike once one is mirrored.
     """
     found = find_shot(warehouse, shot)
     release = warehouse.table(
@@ -43,8 +46,11 @@ def replay_of(tracking: Tracking, release: pd.DataFrame) -> dict[str, Any]:
     positions_ft = window.positions_ft[0].astype(float).round(2)
     names = tracking.roster.set_index("player_id")["player_name"].to_dict()
     roles = ["shooter", *["attack"] * 4, *["defence"] * 5]
+    times_s = (unix_ms - release_ms) / 1000
+    run_up_y_ft = positions_ft[(times_s >= -RUN_UP_S) & (times_s <= 0), SHOOTER, 1]
     return {
-        "times_s": ((unix_ms - release_ms) / 1000).tolist(),
+        "times_s": times_s.tolist(),
+        "side": 1 if run_up_y_ft.mean() >= 0 else -1,
         "game_clock": tracking.game_clock[frames].tolist(),
         "ball": positions_ft[:, BALL].tolist(),
         "players": [

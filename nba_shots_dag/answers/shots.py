@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple, Self
 
 import pandas as pd
+import pyarrow as pa
 
 from nba_shots_dag.answers.names import NotFoundError
 from nba_shots_dag.warehouse.reader import Warehouse
@@ -101,7 +102,7 @@ def headline(shot: Shot) -> str:
 
 def records(rows: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows as plain Python values, with None for whatever is missing."""
-    return rows.astype(object).where(rows.notna(), None).to_dict("records")
+    return pa.Table.from_pandas(rows, preserve_index=False).to_pylist()
 
 
 def _why_unknown(warehouse: Warehouse, shot_id: ShotId) -> str:

@@ -55,9 +55,8 @@ def game(game_id: str) -> str:
 @pages.get("/player/<int:player_id>")
 def player(player_id: int) -> str:
     found = names.find_player(g.warehouse, player_id)
-    context = _chart("shooter_id", player_id) | {
-        "scoring": charts.scoring_of(g.warehouse, player_id)
-    }
+    context = _chart("shooter_id", player_id)
+    context["scoring"] = charts.scoring_of(g.warehouse, player_id)
     try:
         similar = similar_players(g.warehouse, player_id)
         context |= {"similar": similar, "neighbours": records(similar.neighbours)}

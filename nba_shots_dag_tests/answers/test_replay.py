@@ -21,6 +21,7 @@ def test_at_time_zero_each_replay_shows_the_release_of_the_warehouse(warehouse):
         assert spot == pytest.approx([shot["x_ft"], shot["y_ft"]], abs=0.02)
         closest_ft = np.linalg.norm(defenders - spot, axis=1).min()
         assert closest_ft == pytest.approx(shot["closest_defender_ft"], abs=0.03)
+        assert abs(shot["y_ft"]) < 15 or play["side"] == np.sign(shot["y_ft"])
         assert play["times_s"][0] < 0 < play["times_s"][-1]
 
 

@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from nba_shots_dag.answers.names import teams
 from nba_shots_dag.answers.plays import similar_plays
+from nba_shots_dag.answers.replay import replay
 from nba_shots_dag.answers.scout import scout
 from nba_shots_dag.explorer.server import explorer_server
 from nba_shots_dag.warehouse.reader import Warehouse
@@ -84,7 +85,8 @@ def test_from_a_game_to_a_shot_to_a_similar_play(browser, built_home):
         page.keyboard.press("ArrowRight")
         expect(page).to_have_url(f"/shot/{shot}?beside={second['shot']}")
         expect(page.locator("#beside .attention")).to_contain_text("Most attention")
-        on_same_side = abs(second["y_ft"]) * (1 if spot[1] > 0 else -1)
+        flip = replay(warehouse, shot)["side"] * replay(warehouse, second["shot"])["side"]
+        on_same_side = flip * second["y_ft"]
         assert shooter_at(page, "beside") == pytest.approx([second["x_ft"], on_same_side], abs=0.02)
         page.reload()
         expect(page.locator("#beside")).to_contain_text("Similar play 2 of 20")
@@ -95,6 +97,19 @@ def test_from_a_game_to_a_shot_to_a_similar_play(browser, built_home):
         page.get_by_label("Outcome").select_option("made")
         expect(page).to_have_url(re.compile("outcome=made"))
         expect(page.locator("#plays a .made")).to_have_count(20)
+
+
+def test_a_long_list_grows_as_it_is_scrolled(browser, built_home, tmp_path):
+    home = changed_home(
+        built_home, tmp_path, "UPDATE shots SET team_id = (FROM teams SELECT min(team_id))"
+    )
+    with exploring(browser, home) as page:
+        page.goto("/")
+        page.locator("a[href^='/team/']").click()
+        listed = page.locator("#shots tbody tr:not([hidden])")
+        expect(listed).to_have_count(250)
+        listed.last.scroll_into_view_if_needed()
+        expect(listed).to_have_count(500)
 
 
 def test_scripts_show_names_holding_markup_as_text(browser, built_home, tmp_path):

@@ -7,6 +7,13 @@ const list = document.querySelector("#shots tbody");
 const byShot = (elements) => new Map([...elements].map((each) => [each.dataset.shot, each]));
 const rows = byShot(list.rows);
 const dots = byShot(chart.querySelectorAll("a"));
+// Laying out a season's rows at once takes seconds, so the list grows as it is scrolled.
+const ROWS_AT_A_TIME = 250;
+let unlisted = [];
+
+function listMore() {
+  for (const row of unlisted.splice(0, ROWS_AT_A_TIME)) row.hidden = false;
+}
 
 function mean(values) {
   if (!values.length) return "–";
@@ -16,11 +23,15 @@ function mean(values) {
 function applyFilters() {
   const wanted = [...new FormData(filters)].filter(([, value]) => value);
   const shown = [];
+  unlisted = [];
   for (const [shot, row] of rows) {
-    row.hidden = !wanted.every(([name, value]) => row.dataset[name] === value);
-    dots.get(shot)?.toggleAttribute("hidden", row.hidden);
-    if (dots.has(shot) && !row.hidden) shown.push(row.dataset);
+    const passes = wanted.every(([name, value]) => row.dataset[name] === value);
+    row.hidden = true;
+    dots.get(shot)?.toggleAttribute("hidden", !passes);
+    if (passes) unlisted.push(row);
+    if (passes && dots.has(shot)) shown.push(row.dataset);
   }
+  listMore();
   const scored = shown.filter((shot) => shot.expected);
   document.getElementById("shown").textContent = shown.length.toLocaleString("en");
   document.getElementById("expected").textContent = mean(scored.map((shot) => +shot.expected));
@@ -55,6 +66,9 @@ chart.addEventListener("pointermove", showTip);
 chart.addEventListener("pointerleave", showTip);
 list.addEventListener("click", (event) => {
   if (!event.target.closest("a")) event.target.closest("tr").querySelector("a").click();
+});
+list.closest(".scroll").addEventListener("scroll", ({ target }) => {
+  if (target.scrollTop + 2 * target.clientHeight > target.scrollHeight) listMore();
 });
 filters.addEventListener("change", applyFilters);
 // Going back restores the choices after this script has run.

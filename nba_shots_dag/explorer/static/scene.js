@@ -14,11 +14,6 @@ function clock(seconds) {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
 
-/** Which side of the court a play is on: the sign of the shooter's y at the release. */
-export function sideOf(replay) {
-  return Math.sign(replay.players[0].path[replay.times_s.indexOf(0)][1]) || 1;
-}
-
 export class Scene {
   /** Draws `replay` into the SVG group `root`, mirrored if `flip` is -1. */
   constructor(root, replay, flip) {

@@ -1,6 +1,6 @@
 // Plays a shot and one of its similar plays side by side, in step, with the releases lined up.
 
-import { Scene, sideOf } from "./scene.js";
+import { Scene } from "./scene.js";
 
 const PAUSE_AT_RELEASE_MS = 700;
 const byId = (id) => document.getElementById(id);
@@ -67,7 +67,7 @@ async function fill(stage, ownSide) {
   note.textContent = "Working out the attention…";
   try {
     const replay = await load(`${caption.dataset.address}/replay.json`);
-    const flip = sideOf(replay) * ((await ownSide) ?? sideOf(replay));
+    const flip = replay.side * ((await ownSide) ?? replay.side);
     if (!caption.isConnected) return undefined;
     const scene = new Scene(root, replay, flip);
     scenes.set(stage, scene);
@@ -78,7 +78,7 @@ async function fill(stage, ownSide) {
       const most = shares.slice(0, 3).map((s) => `${s.name} ${Math.round(100 * s.attention)}%`);
       note.textContent = `Most attention: ${most.join(", ")}`;
     }, fail);
-    return sideOf(replay);
+    return replay.side;
   } catch (error) {
     if (fail(error)) root.replaceChildren();
     return undefined;
