@@ -27,7 +27,7 @@ from nba_shots_dag.pipeline.games import (
     stored_game,
 )
 from nba_shots_dag.pipeline.project import Project
-from nba_shots_dag.pipeline.store import Facts, Output, Store, fingerprint
+from nba_shots_dag.pipeline.store import Facts, Output, Store, file_digest, fingerprint
 from nba_shots_dag.pipeline.versions import CODE_VERSIONS
 from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.shots.releases import OK
@@ -124,6 +124,8 @@ def _store_tracking(files: list[GameFile], folder: Path) -> Facts:
         try:
             readable.append((file, read_game(file.path)))
         except InputError as error:
+            if file.digest:  # It could be read before, so if it can't now, the machine is at fault.
+                file_digest(file.path)
             reasons[file.path.name] = f"{error.cause}. {error.fix}."
     if not readable:
         name, reason = next(iter(reasons.items()))
