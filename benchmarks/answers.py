@@ -132,7 +132,7 @@ def explorer_times(home: Home, shots: Iterator[str], team_id: int) -> dict[str, 
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 address = next(w for w in server.stdout.readline().split() if w.startswith("http"))
-                drawn = ".scene .release", ".scene g.shooter .halo:not([r='0'])"
+                drawn = ".scene .release", ".scene .shooter.halo:not([r='0'])"
                 first, *later = (opened(f"/shot/{next(shots)}", *drawn) for _ in range(10))
                 team = [opened(f"/team/{team_id}", ".chart circle")[0] for _ in range(3)]
             finally:

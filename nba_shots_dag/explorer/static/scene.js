@@ -21,13 +21,13 @@ export class Scene {
     this.times = replay.times_s;
     this.gameClock = replay.game_clock;
     root.replaceChildren();
-    const [trails, bodies, labels] = [add(root, "g"), add(root, "g"), add(root, "g")];
+    const [halos, trails, bodies, labels] = Array.from({ length: 4 }, () => add(root, "g"));
     const ball = { id: null, name: "", role: "ball", path: replay.ball };
     this.movers = [...replay.players.toReversed(), ball].map((mover) => {
       const path = mover.path.map(([x, y, z]) => [x, flip * y, z ?? 0]);
       const group = add(bodies, "g", { class: mover.role });
       add(group, "title").textContent = mover.name || "Ball";
-      const halo = add(group, "circle", { class: "halo", r: 0 });
+      const halo = add(halos, "circle", { class: `${mover.role} halo`, r: 0 });
       const body = add(group, "circle", { class: "body", r: PLAYER_RADIUS_FT });
       // Defenders' names go below, so that they stay clear of the names of the men they guard.
       const label = add(labels, "text", { class: mover.role, y: mover.role === "defence" ? 2.4 : -1.5 });
@@ -58,9 +58,10 @@ export class Scene {
     const next = Math.min(frame + 1, times.length - 1);
     const part = Math.max(0, next > frame ? (seconds - times[frame]) / (times[next] - times[frame]) : 0);
     const first = times.findIndex((time) => time >= times[frame] - TRAIL_S);
-    for (const { role, path, group, body, label, trail } of this.movers) {
+    for (const { role, path, group, halo, body, label, trail } of this.movers) {
       const [x, y, z] = path[frame].map((from, axis) => from + part * (path[next][axis] - from));
-      for (const each of [group, label]) each.setAttribute("transform", `translate(${x} ${y})`);
+      const place = `translate(${x} ${y})`;
+      for (const each of [halo, group, label]) each.setAttribute("transform", place);
       if (role === "ball") body.setAttribute("r", 0.45 + Math.max(z, 0) / 30);
       const behind = [...path.slice(first, frame + 1), [x, y]];
       trail.setAttribute("points", behind.map(([px, py]) => `${px},${py}`).join(" "));
