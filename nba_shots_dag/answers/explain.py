@@ -11,13 +11,14 @@ from nba_shots_dag.answers.plays import similar_plays
 from nba_shots_dag.answers.replay import replay
 from nba_shots_dag.answers.shots import Shot, find_shot, headline, period_name, records
 from nba_shots_dag.answers.text import printable
+from nba_shots_dag.errors import InputError
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.embeddings import attention
 from nba_shots_dag.model.explanations import feature_importance, feature_masks
 from nba_shots_dag.model.shot_model import ShotModel
 from nba_shots_dag.model.what_if import defender_what_if
 from nba_shots_dag.pipeline.games import load_graphs, load_league_graphs
-from nba_shots_dag.pipeline.registry import StoredModel
+from nba_shots_dag.pipeline.registry import StoredModel, decisions
 from nba_shots_dag.reports.explanation_figures import (
     attention_figure,
     feature_figure,
@@ -92,6 +93,12 @@ def explain(warehouse: Warehouse, shot: str, *, beside_nearest: bool = True) -> 
 
 
 def _stored(warehouse: Warehouse, model_id: str | None) -> StoredModel:
+    if model_id not in {decision.model_id for decision in decisions(warehouse.home)}:
+        raise InputError(
+            warehouse.home.root,
+            "the model behind its warehouse is gone, or another version of nba-shots trained it",
+            "Run `nba-shots run DATA` to train a new one",
+        )
     return StoredModel.in_home(warehouse.home, str(model_id))
 
 
