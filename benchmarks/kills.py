@@ -74,7 +74,8 @@ def main() -> None:
                 moments[hit] += 1
                 assert site.tables() in (before, after), f"The warehouse is damaged {hit}."
                 reigning = champion(site.home)
-                assert reigning and reigning.load(), f"The champion is lost {hit}."
+                assert reigning, f"The champion is lost {hit}."
+                reigning.load()
             finish(site, "--retrain")
             assert site.tables() == after, "The tables differ from those of a run left in peace."
             assert not tracker_is_behind(site.home)

@@ -1,4 +1,4 @@
-"""`nba-shots run` on a data folder, and on renumbered copies that make it several times as large."""
+"""`nba-shots run` on a data folder, and on renumbered copies that are several times as large."""
 
 import argparse
 import subprocess

@@ -44,9 +44,9 @@ def ui(
     from nba_shots_dag.pipeline.project import DATA_VARIABLE
 
     served = Home(home)
+    served.create()
     _require_free(port, "--port")
     _require_free(mlflow_port, "--mlflow-port")
-    served.create()
     open_instance(served).dispose()
     environment = os.environ | QUIET_MLFLOW
     environment |= {

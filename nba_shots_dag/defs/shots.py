@@ -6,8 +6,9 @@ import pandas as pd
 from nba_shots_dag.defs.metadata import column_schema, preview, rejected_games_check, warning_check
 from nba_shots_dag.defs.partitions import game_ranges, games
 from nba_shots_dag.defs.resources import ExecutorResource, ProjectResource
+from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES
 from nba_shots_dag.pipeline.game_stages import graphs_jobs, run_jobs, shots_jobs, tracking_jobs
-from nba_shots_dag.pipeline.games import corrected_games, load_shots
+from nba_shots_dag.pipeline.games import corrected_games, load_graphs, load_shots
 from nba_shots_dag.pipeline.league import RELEASE_REPORT
 from nba_shots_dag.pipeline.store import Facts
 from nba_shots_dag.pipeline.versions import CODE_VERSIONS
@@ -78,7 +79,11 @@ def shot_graphs(
     """One graph per found shot: ten players and the ball over the frames up to the release."""
     with project.open() as opened:
         facts = run_jobs(graphs_jobs(opened, context.partition_keys), executor.map_jobs)
-        _describe(context, facts)
+        for game_id, _ in _describe(context, facts):
+            at_release = load_graphs(opened.home, game_id, opened.settings.graphs).nodes[:1, -1]
+            nodes = pd.DataFrame(at_release.reshape(-1, len(NODE_FEATURES)), columns=NODE_FEATURES)
+            shown = {"first shot's nodes at the release": preview(nodes, most=len(nodes))}
+            context.add_asset_metadata(shown, partition_key=game_id)
 
 
 @dg.asset(

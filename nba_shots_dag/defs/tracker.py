@@ -40,6 +40,9 @@ QUIET_MLFLOW = {
     "MLFLOW_HTTP_REQUEST_TIMEOUT": "30",
 }
 
+# Without it, MLflow opens an experiment in its view for language models.
+_TRAINING_VIEW = {"mlflow.experimentKind": "custom_model_development"}
+
 log = logging.getLogger(__name__)
 
 
@@ -127,7 +130,7 @@ class TrackerResource(dg.ConfigurableResource):
         experiment = client.get_experiment_by_name(name)
         if experiment is None:
             artifacts = None if self.uri else (home.mlflow / "artifacts" / name).as_uri()
-            return client.create_experiment(name, artifacts)
+            return client.create_experiment(name, artifacts, _TRAINING_VIEW)
         if experiment.lifecycle_stage == "deleted":
             client.restore_experiment(experiment.experiment_id)
         return experiment.experiment_id

@@ -18,7 +18,7 @@ from nba_shots_dag.pipeline.versions import CODE_VERSIONS
     kinds={"duckdb"},
     check_specs=[
         dg.AssetCheckSpec(
-            "no_rejected_games", asset="warehouse", description="Every game file is in the tables."
+            "no_rejected_games", asset="warehouse", description="No game file is left out."
         )
     ],
 )

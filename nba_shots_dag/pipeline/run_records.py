@@ -32,6 +32,7 @@ def _record(
     stored: StoredModel, name: str, key: str, experiment: str, title: str, registered: str | None
 ) -> RunRecord:
     card = stored.card
+    scores = dict(card["scores"][name])
     loss = {"loss": name.removeprefix(NETWORK_PREFIX)} if name.startswith(NETWORK_PREFIX) else {}
     return RunRecord(
         key=key,
@@ -43,9 +44,10 @@ def _record(
             **card["graphs"],
             **card["model"],
             "games": len(card["games"]),
+            "shots": scores.pop("shots"),
             "data_fingerprint": card["data_fingerprint"],
         },
-        metrics=card["scores"][name],
+        metrics=scores,
         curves={"train_loss": card["train_loss"].get(name, [])},
         tags={"model_id": stored.id, "device": card["device"]},
         files=[str(path) for path in sorted(stored.figures.glob("*.png"))],

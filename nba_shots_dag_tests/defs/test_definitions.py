@@ -41,7 +41,7 @@ def test_the_command_leaves_its_work_in_dagster(built_home):
 def test_the_launchpad_changes_a_setting_for_one_run(built_site, tmp_path):
     site, game_id = built_site.copy(tmp_path / "copy"), "0091500001"
     saved = site.home.settings_file.read_text()
-    config = {"home": str(site.home.root), "settings": {"graphs": {"neighbours": 2}}}
+    config = {"settings": {"graphs": {"neighbours": 2}}}
     with open_instance(site.home) as instance:
         asset_definitions(resources_for(site.home)).resolve_job_def("games").execute_in_process(
             {"resources": {"project": {"config": config}}}, instance, game_id
