@@ -9,6 +9,7 @@ import pandas as pd
 
 from nba_shots_dag.jobs import MapJobs
 from nba_shots_dag.pipeline.experiments import RunRecord, queue_run
+from nba_shots_dag.pipeline.pages import REPORT_FILE
 from nba_shots_dag.pipeline.project import Project
 from nba_shots_dag.pipeline.store import Facts, Output, file_digest
 from nba_shots_dag.shooters import checks
@@ -22,7 +23,6 @@ from nba_shots_dag.sources.seasons import read_season
 from nba_shots_dag.warehouse.tables import shooters as tables
 
 EXPERIMENT = "shooters"
-REPORT_FILE = "report.html"
 TRACES_FILE = "traces.parquet"
 
 

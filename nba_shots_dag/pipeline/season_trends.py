@@ -5,15 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from nba_shots_dag.home import Home
+from nba_shots_dag.pipeline.pages import REPORT_FILE, is_published, publish_page
 from nba_shots_dag.pipeline.project import Project
-from nba_shots_dag.pipeline.season_stages import REPORT_FILE
-from nba_shots_dag.pipeline.seasons import (
-    is_published,
-    is_usable,
-    publish_page,
-    stage_output,
-    stored_seasons,
-)
+from nba_shots_dag.pipeline.seasons import is_usable, stage_output, stored_seasons
 from nba_shots_dag.pipeline.store import Facts, Output, Store, fingerprint
 from nba_shots_dag.reports.shooter_pages import TRENDS_PAGE, season_page
 from nba_shots_dag.shooters.trends import SeasonResults, compare_seasons

@@ -1,17 +1,16 @@
 """Which stages of a season are stale, and running one."""
 
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from nba_shots_dag.atomic import replacing
 from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.home import Home
 from nba_shots_dag.jobs import MapJobs
 from nba_shots_dag.pipeline import season_stages
+from nba_shots_dag.pipeline.pages import is_published, publish_page
 from nba_shots_dag.pipeline.project import Project
-from nba_shots_dag.pipeline.season_stages import REPORT_FILE, Task
+from nba_shots_dag.pipeline.season_stages import Task
 from nba_shots_dag.pipeline.store import Facts, Output, Store, file_digest, fingerprint
 from nba_shots_dag.reports.shooter_pages import season_page
 from nba_shots_dag.sources.seasons import season_files, season_folder
@@ -95,24 +94,6 @@ def run_stage(project: Project, season: str, stage: str, map_jobs: MapJobs = map
     if stage == "shooter_report":
         publish_page(output, home.reports / season_page(season))
     return output
-
-
-def is_published(output: Output, page: Path) -> bool:
-    """Whether `page` is this result's page, or is absent just as the result has none."""
-    stored = output.folder / REPORT_FILE
-    if stored.exists() and page.exists():
-        return stored.read_bytes() == page.read_bytes()
-    return stored.exists() == page.exists()
-
-
-def publish_page(output: Output, page: Path) -> None:
-    """Put a result's page among the home's reports, or take down one that it no longer has."""
-    stored = output.folder / REPORT_FILE
-    if not stored.exists():
-        page.unlink(missing_ok=True)
-    elif not is_published(output, page):
-        with replacing(page) as scratch:
-            shutil.copyfile(stored, scratch)
 
 
 def _store(home: Home, season: str, stage: str) -> Store:

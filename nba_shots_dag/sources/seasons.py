@@ -95,7 +95,7 @@ def _find_tables(folder: Path) -> dict[str, Path]:
 
 
 def _read_players(name: str, path: Path) -> pd.DataFrame:
-    cells = read_table(path, TABLE_COLUMNS[name])
+    cells = read_table(path, TABLE_COLUMNS[name], optional=["PLAYER_NAME"])
     if name == "player_index":
         ids, players = as_ids(path, cells.PERSON_ID), _positions(path, cells.POSITION).to_frame()
     elif len(cells) > MAX_PLAYERS:
