@@ -28,6 +28,7 @@ ABLATIONS = {
     "one member": {"members": 1},
     "two layers": {"layers": 2},
     "twice the epochs": {"epochs": 24},
+    "float32 throughout": {"bfloat16": False},
 }
 
 

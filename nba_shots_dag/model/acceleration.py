@@ -20,14 +20,14 @@ Logits = Callable[[ShotNetwork, GraphTensors], Tensor]
 STEPS_WORTH_COMPILING = {"cpu": 15_000, "cuda": 50_000}
 
 
-def fast_logits(device: torch.device, steps: int, shape: Hashable) -> Logits:
+def fast_logits(device: torch.device, steps: int, shape: Hashable, bfloat16: bool) -> Logits:
     """The forward pass for a job of `steps`, compiled and in bfloat16 wherever that is faster.
 
     `shape` tells apart networks and batches that cannot share compiled code.
     """
     worth_it = steps >= STEPS_WORTH_COMPILING.get(device.type, float("inf"))
     run = _compiled(device.type, shape) if worth_it and _can_compile(device) else _logits
-    if _has_bfloat16(device):
+    if bfloat16 and _has_bfloat16(device):
         return torch.autocast(device.type, torch.bfloat16, cache_enabled=False)(run)
     return run
 

@@ -44,6 +44,9 @@ class ModelSettings:
     batch_size: int = field(default=128, metadata={"help": "Shots per step."})
     learning_rate: float = field(default=6e-3, metadata={"help": "AdamW's peak rate."})
     weight_decay: float = field(default=0.1, metadata={"help": "AdamW's decay."})
+    bfloat16: bool = field(
+        default=True, metadata={"help": "Train in bfloat16 on devices that have it built in."}
+    )
     seed: int = field(default=0, metadata={"help": "The same seed repeats a run exactly."})
 
     def __post_init__(self) -> None:

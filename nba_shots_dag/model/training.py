@@ -54,7 +54,7 @@ class Trainer:
         self._made = torch.tensor(graphs.shots["made"].to_numpy(np.float32), device=self._device)
         self._mirror = torch.tensor(MIRROR, device=self._device)
         shape = (repr(network), self._batch_size, graphs.neighbours.shape[1:])
-        self._logits = fast_logits(self._device, steps * fits, shape)
+        self._logits = fast_logits(self._device, steps * fits, shape, settings.bfloat16)
         self._loss = LOSS_FUNCTIONS[loss]
 
         self._weights: list[Tensor] = list(network.parameters())
