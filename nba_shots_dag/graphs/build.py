@@ -26,7 +26,8 @@ def build_graphs(tracking: Tracking, shots: pd.DataFrame, settings: GraphSetting
     nodes = np.zeros((*windows.positions_ft.shape[:3], len(NODE_FEATURES)), dtype=np.float32)
     nodes[..., POSITION] = windows.positions_ft
     nodes[..., VELOCITY] = windows.velocities_ft_s
-    for role, entities in enumerate((SHOOTER, TEAM_MATES, DEFENDERS, BALL)):
+    roles: tuple[int | slice, ...] = (SHOOTER, TEAM_MATES, DEFENDERS, BALL)
+    for role, entities in enumerate(roles):
         nodes[:, :, entities, ROLE.start + role] = 1
     nodes[:, :, :PLAYERS, LISTED_POSITION] = _listed(tracking.roster, windows.player_ids)[:, None]
     nodes[..., SHOT_CLOCK] = windows.shot_clock_s[:, None, None]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -61,8 +62,10 @@ def _compiled(device_type: str, shape: Hashable) -> Logits:
     torch.compiler.reset()
     # Left to itself the compiler picks among kernels by timing them, so that runs differ, and
     # starts a pool of processes in every worker.
-    options = {"deterministic": True} | ({"compile_threads": 1} if device_type == "cpu" else {})
-    return torch.compile(_logits, dynamic=False, options=options)  # type: ignore[call-overload]
+    options: dict[str, Any] = {"deterministic": True}
+    if device_type == "cpu":
+        options["compile_threads"] = 1
+    return torch.compile(_logits, dynamic=False, options=options)
 
 
 def _can_compile(device: torch.device) -> bool:

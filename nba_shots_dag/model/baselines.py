@@ -77,5 +77,6 @@ def _best_tree_count(parameters: dict, data: lightgbm.Dataset, shot_folds: np.nd
     splits = [(np.flatnonzero(shot_folds != f), np.flatnonzero(shot_folds == f)) for f in folds]
     stop = lightgbm.early_stopping(PATIENCE_TREES, verbose=False)
     scores = lightgbm.cv(parameters, data, MOST_TREES, folds=splits, callbacks=[stop])
+    best = len(np.asarray(scores["valid l2-mean"]))  # The curve is cut at its lowest point.
     # The last fit has more shots than these had, and so bears more trees.
-    return round(len(scores["valid l2-mean"]) * (len(folds) / (len(folds) - 1)) ** 0.5)
+    return round(best * (len(folds) / (len(folds) - 1)) ** 0.5)

@@ -60,7 +60,8 @@ def cross_fit(
 
     wide = pd.concat(
         blend(
-            baselines[fold].predict(graphs[shot_folds == fold]),
+            graphs[shot_folds == fold],
+            baselines[fold],
             {key: trained[key].held_out_p_make for key in fold_networks(settings, fold)},
         ).set_axis(np.flatnonzero(shot_folds == fold))
         for fold in folds

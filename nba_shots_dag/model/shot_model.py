@@ -20,9 +20,13 @@ from nba_shots_dag.model.inference import make_probability
 from nba_shots_dag.model.network import ShotNetwork, Weights
 from nba_shots_dag.model.plan import FINAL, NetworkKey, fold_networks
 from nba_shots_dag.model.settings import ModelSettings
+from nba_shots_dag.shots.windows import SHOOTER
 
 # Fixed in advance: a weight fitted to held-out predictions would have seen the games it scores.
 BOOSTING_SHARE = 0.3
+# Heaves are too rare to learn from, and every model rates them like long threes. These bounds on
+# a make's chance, by feet from the basket, are generous guesses and not fitted.
+HEAVE_CEILING = {28: 1.0, 30: 0.4, 35: 0.2, 40: 0.1, 47: 0.04}
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ class ShotModel:
                     key: make_probability(self._build(key).to(device), scored)
                     for key in fold_networks(self.settings, fold)
                 }
-                parts.append(blend(baselines.predict(scored), by_network).set_axis(rows))
+                parts.append(blend(scored, baselines, by_network).set_axis(rows))
         wide = pd.concat(parts).groupby(level=0).mean() if parts else pd.DataFrame()
         return prediction_rows(graphs.shots, wide, pd.Series(own_fold, dtype="Int64").mask(is_new))
 
@@ -110,16 +114,19 @@ class ShotModel:
 
 
 def blend(
-    by_baseline: Mapping[str, np.ndarray], by_network: Mapping[NetworkKey, np.ndarray]
+    graphs: ShotGraphs, baselines: Baselines, by_network: Mapping[NetworkKey, np.ndarray]
 ) -> pd.DataFrame:
     """One fold's probabilities, a column per model: members averaged, then `shot_quality`."""
+    by_baseline = baselines.predict(graphs)
     members: dict[str, list[np.ndarray]] = {}
     for key, p_make in by_network.items():
         members.setdefault(key.model, []).append(p_make)
     by_model = {name: np.mean(each, axis=0) for name, each in members.items()}
     networks = np.mean(list(by_network.values()), axis=0)
     stacked = BOOSTING_SHARE * by_baseline["boosting"] + (1 - BOOSTING_SHARE) * networks
-    return pd.DataFrame({**by_baseline, **by_model, "shot_quality": stacked})
+    shot_ft = np.linalg.norm(graphs.nodes[:, -1, SHOOTER, :2], axis=1)
+    ceiling = np.interp(shot_ft, list(HEAVE_CEILING), list(HEAVE_CEILING.values()))
+    return pd.DataFrame({**by_baseline, **by_model, "shot_quality": np.minimum(stacked, ceiling)})
 
 
 def prediction_rows(shots: pd.DataFrame, wide: pd.DataFrame, fold: pd.Series) -> pd.DataFrame:

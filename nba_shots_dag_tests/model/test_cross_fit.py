@@ -73,6 +73,13 @@ def test_a_new_game_has_no_fold(fit):
     assert of_model(new, "constant")["p_make"].tolist() == pytest.approx([np.mean(rates)] * 5)
 
 
+def test_a_heave_from_the_other_half_is_not_rated_like_a_three(fit):
+    nodes = GRAPHS.nodes[:5].copy()
+    nodes[..., 0] += 60
+    heaves = of_model(fit.model.predict(GRAPHS[:5].with_nodes(nodes)))
+    assert heaves["p_make"].max() < 0.05
+
+
 def test_graphs_of_other_frames_are_refused(fit):
     with pytest.raises(NbaShotsError, match="graphs differ"):
         fit.model.predict(graphs_of(SHOTS, offsets_s=(2.0, 0.4, 0.0)))
