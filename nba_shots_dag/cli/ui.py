@@ -38,7 +38,11 @@ def ui(
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Serve Dagster and MLflow on the home, and keep it up to date, until Ctrl-C."""
-    from nba_shots_dag.defs.environment import MANUAL_VARIABLE, MLFLOW_LINK_VARIABLE
+    from nba_shots_dag.defs.environment import (
+        MANUAL_VARIABLE,
+        MLFLOW_LINK_VARIABLE,
+        STARTED_VARIABLE,
+    )
     from nba_shots_dag.defs.instance import open_instance
     from nba_shots_dag.defs.tracker import QUIET_MLFLOW, embedded_store
     from nba_shots_dag.pipeline.project import DATA_VARIABLE
@@ -52,6 +56,7 @@ def ui(
     environment |= {
         HOME_VARIABLE: str(served.root),
         MLFLOW_LINK_VARIABLE: f"http://{LOOPBACK}:{mlflow_port}",
+        STARTED_VARIABLE: str(time.time()),
         "DAGSTER_HOME": str(served.dagster),
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",  # Workers for features not used here.
     }
@@ -65,8 +70,11 @@ def ui(
             ["mlflow", "server", "--backend-store-uri", store, "--workers", "1"],
         ),
     }
-    for stop in (signal.SIGTERM, signal.SIGHUP):
+    # SIGINT too: a shell ignores it for a background job, and Dagster would then never stop.
+    for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As `nohup` leaves it.
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         servers = {
             name: stack.enter_context(_serving(served, name, at, command, environment))

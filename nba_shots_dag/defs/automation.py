@@ -6,7 +6,7 @@ import os
 import dagster as dg
 
 from nba_shots_dag.defs.catch_up import CatchUp, register_partitions
-from nba_shots_dag.defs.environment import MANUAL_VARIABLE
+from nba_shots_dag.defs.environment import MANUAL_VARIABLE, STARTED_VARIABLE
 from nba_shots_dag.defs.instance import fail_killed_runs
 from nba_shots_dag.defs.model import TrainingConfig
 from nba_shots_dag.defs.resources import ExecutorResource, GpuResource, ProjectResource
@@ -83,7 +83,9 @@ def process_changes(
 
 def _still_looks(context: dg.SensorEvaluationContext, project: Project) -> int:
     """For how many looks in a row the inputs have stood still."""
-    state = fingerprint(folder_state(project.data), project.settings)
+    # A new start of the UI counts as a change, since stopping it may have cut a run short.
+    started = os.environ.get(STARTED_VARIABLE)
+    state = fingerprint(folder_state(project.data), project.settings, started)
     last_state, looks = json.loads(context.cursor or "[null, 0]")
     looks = looks + 1 if state == last_state else 0
     context.update_cursor(json.dumps([state, looks]))

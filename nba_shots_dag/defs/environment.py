@@ -11,6 +11,7 @@ from nba_shots_dag.errors import require_setting
 from nba_shots_dag.home import Home
 
 MANUAL_VARIABLE = "NBA_SHOTS_MANUAL"
+STARTED_VARIABLE = "NBA_SHOTS_UI_STARTED"
 MLFLOW_LINK_VARIABLE = "NBA_SHOTS_MLFLOW_LINK"
 
 
