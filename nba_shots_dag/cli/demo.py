@@ -15,6 +15,7 @@ def demo(home: HomeOption = DEFAULT_HOME) -> None:
     """Simulate a small league, in the real file formats, and run everything on it."""
     from nba_shots_dag.pipeline.project import load_project
     from nba_shots_dag.pipeline.store import Facts, Store, fingerprint
+    from nba_shots_dag.pipeline.versions import CODE_VERSIONS
     from nba_shots_dag.settings import Settings
 
     chosen = Home(home)
@@ -26,16 +27,18 @@ def demo(home: HomeOption = DEFAULT_HOME) -> None:
 
         err.print(f"Simulating {GAMES} games and {len(SEASONS)} seasons in {data}", soft_wrap=True)
         simulate_league(data, GAMES)
-        for seed, season in enumerate(SEASONS):
-            simulate_season(data, season, seed, league_roster())
+        for season in SEASONS:
+            simulate_season(data, season, roster=league_roster())
         return {}
 
+    wanted = fingerprint(CODE_VERSIONS["simulation"], GAMES, SEASONS)
     chosen.create()
     with chosen.lock():
         chosen.remember(data, simulated=True)
-        Store(data / ".simulation").ensure(fingerprint(GAMES, SEASONS), simulate)
+        Store(data / ".simulation").ensure(wanted, simulate)
     run_project(load_project(chosen, data, Settings().with_changes(SETTINGS)))
     out.print(
         "\nOpen a report in a browser, or try `nba-shots explore` and `nba-shots ui`. "
-        "Real games need a home of their own: `nba-shots run DATA --home FOLDER`."
+        "Real games need a home of their own: `nba-shots run DATA --home FOLDER`.",
+        soft_wrap=True,
     )

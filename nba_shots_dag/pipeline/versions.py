@@ -1,6 +1,7 @@
 """Raise a stage's number when a change to its code changes its results, and homes redo it."""
 
 CODE_VERSIONS = {
+    "simulation": "1",
     "raw_tracking": "1",
     "corrected_shots": "1",
     "shot_graphs": "2",
