@@ -9,7 +9,6 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.scaling import COMMAND
 from benchmarks.timing import print_table
 from nba_shots_dag.defs.instance import open_instance
 from nba_shots_dag.pipeline import game_stages, league
@@ -21,7 +20,7 @@ from nba_shots_dag.pipeline.workers import map_locally
 from nba_shots_dag.settings import Settings
 from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag_tests.homes import Site
-from nba_shots_dag_tests.servers import free_port, running, wait_until
+from nba_shots_dag_tests.servers import COMMAND, free_port, running, wait_until
 
 CORRUPT = 5
 

@@ -12,13 +12,13 @@ from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
-from benchmarks.scaling import COMMAND
 from benchmarks.timing import print_table
 from nba_shots_dag.pipeline.experiments import tracker_is_behind
 from nba_shots_dag.pipeline.registry import champion
 from nba_shots_dag.simulation.league import league_roster, simulate_league
 from nba_shots_dag.simulation.season import simulate_season
 from nba_shots_dag_tests.homes import Site
+from nba_shots_dag_tests.servers import COMMAND
 
 GAMES_AT_FIRST, GAMES = 5, 12
 

@@ -12,8 +12,7 @@ import psutil
 
 from benchmarks.copies import game_files, renumbered_copies
 from benchmarks.timing import print_table
-
-COMMAND = Path(sys.executable).with_name("nba-shots")
+from nba_shots_dag_tests.servers import COMMAND
 
 
 def measure(arguments: list[object]) -> tuple[float, float]:

@@ -114,7 +114,8 @@ def read_settings(path: Path) -> Settings:
         if path.stat().st_size > LARGEST_FILE_BYTES:
             raise SettingsError(f"it is larger than {LARGEST_FILE_BYTES:,} bytes")
         content = yaml.load(path.read_bytes(), _SettingsLoader)
-        return Settings().with_changes({} if content is None else content)
+        require_setting(content is not None, "it is empty")
+        return Settings().with_changes(content)
     except OSError as error:
         raise InputError(path, f"it cannot be read ({error.strerror})", "Check the path") from error
     except (yaml.YAMLError, RecursionError) as error:
@@ -125,6 +126,11 @@ def read_settings(path: Path) -> Settings:
 
 class _SettingsLoader(yaml.BaseLoader):
     """Leaves values as text for their declared types to read, so that 010 is not eight."""
+
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node | None:
+        # A few nested aliases would stand for billions of values.
+        require_setting(not self.check_event(yaml.AliasEvent), "it has an alias; write it out")
+        return super().compose_node(parent, index)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         mapping = super().construct_mapping(node, deep)

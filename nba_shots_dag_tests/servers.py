@@ -4,8 +4,14 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+COMMAND = Path(sys.executable).with_name("nba-shots")
 
 
 def free_port():
@@ -30,6 +36,13 @@ def running(command, log, **options):
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def wait_until(holds, what, seconds=300, every_s=0.2):

@@ -62,10 +62,11 @@ def test_a_file_as_people_save_it_reads_the_same(read, text, encoding):
         ("preset: fast", "give one of"),
         ("- a list", "name: value"),
         ("graphs: {", "not YAML"),
-        ("graphs: &a {neighbours: 3}\nmodel: *a", "there is no 'neighbours' in model"),
+        ("graphs: &a {neighbours: 3}\nmodel: *a", "it has an alias"),
+        ("", "it is empty"),
         ("#" * 200_000, "larger than"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_wrong_file_is_refused_with_its_name_and_the_cause(read, text, cause):
     with pytest.raises(InputError, match=rf"mine\.yaml: .*{re.escape(cause)}"):

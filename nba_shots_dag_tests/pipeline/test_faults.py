@@ -2,9 +2,7 @@
 
 import errno
 import os
-import sys
 from itertools import count
-from pathlib import Path
 
 from nba_shots_dag.defs.instance import open_instance
 from nba_shots_dag.pipeline.catalog import game_files
@@ -14,9 +12,7 @@ from nba_shots_dag.pipeline.project import load_project
 from nba_shots_dag.pipeline.publish import publish
 from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag_tests.homes import Site
-from nba_shots_dag_tests.servers import running, wait_until
-
-COMMAND = Path(sys.executable).with_name("nba-shots")
+from nba_shots_dag_tests.servers import COMMAND, running, wait_until
 
 
 def run_stages(site):

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from nba_shots_dag.pipeline.workers import WorkerError, map_locally
-from nba_shots_dag_tests.servers import wait_until
+from nba_shots_dag_tests.servers import has_ended, wait_until
 
 KEEP_WORKERS_BUSY = """
 import time
@@ -32,11 +32,4 @@ def test_workers_die_with_their_run():
         children = psutil.Process(run.pid).children()
         run.kill()
     assert len(children) >= 2
-    wait_until(lambda: not any(map(_is_working, children)), "the workers to end", seconds=60)
-
-
-def _is_working(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+    wait_until(lambda: all(map(has_ended, children)), "the workers to end", seconds=60)
