@@ -1,10 +1,12 @@
 """Kinds of play: clusters of the situation embeddings, and names for them in a coach's words."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 MOST_KINDS, SHOTS_PER_KIND = 12, 40
-FITTED_SHOTS = 20_000
+AXES, FITTED_SHOTS = 12, 20_000
 
 # The scorer's words only name a cluster; they take no part in forming it. The first match counts.
 _STYLES = {
@@ -18,10 +20,11 @@ _STYLES = {
     "pull|step back": "pull-ups",
     "layup|dunk": "finishes",
     "jump": "jumpers",
+    "": "shots",
 }
 # What can part kinds that got one name: words for a figure's low, middling and high values.
 _CONTRASTS = {
-    "closest_defender_ft": ("tightly guarded", "some room", "more room"),
+    "closest_defender_ft": ("less room", "some room", "more room"),
     "shot_clock": ("later in the clock", "mid-clock", "earlier in the clock"),
     "shot_distance_ft": ("closer in", "a step out", "further out"),
     "off_middle_ft": ("central", "off centre", "wide"),
@@ -31,12 +34,24 @@ _NEARLY_ALL = 0.8
 
 
 def cluster_plays(vectors: np.ndarray) -> pd.DataFrame:
-    """Each play's `kind` by k-means, and how far it lies `from_centre` of that kind."""
-    from sklearn.cluster import KMeans
+    """Each play's `kind` by k-means, and how far it lies `from_centre` of that kind.
 
-    kinds = int(np.clip(len(vectors) // SHOTS_PER_KIND, 1, MOST_KINDS))
+    The vectors' main axes are first scaled alike, and each vector to length one. As they come,
+    they would spend most kinds on shots at the rim and on heaves, and put all jumpers in two.
+    """
+    from sklearn.cluster import KMeans
+    from sklearn.decomposition import PCA
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import Normalizer
+
     fitted = vectors[np.random.default_rng(0).permutation(len(vectors))[:FITTED_SHOTS]]
-    distances = KMeans(kinds, n_init=4, random_state=0).fit(fitted).transform(vectors)
+    kinds = int(np.clip(len(vectors) // SHOTS_PER_KIND, 1, MOST_KINDS))
+    clustering = make_pipeline(
+        PCA(min(AXES, len(fitted) - 1, fitted.shape[1]), whiten=True, random_state=0),
+        Normalizer(),
+        KMeans(kinds, n_init=10, random_state=0),
+    )
+    distances = clustering.fit(fitted).transform(vectors)
     return pd.DataFrame({"kind": distances.argmin(axis=1), "from_centre": distances.min(axis=1)})
 
 
@@ -60,7 +75,7 @@ def name_kinds(shots: pd.DataFrame) -> pd.DataFrame:
 def _styles(action_types: pd.Series) -> pd.Series:
     words = action_types.astype("string").fillna("").str.lower()
     matches = [words.str.contains(pattern).to_numpy(bool) for pattern in _STYLES]
-    return pd.Series(np.select(matches, list(_STYLES.values()), "shots"), words.index)
+    return pd.Series(np.select(matches, list(_STYLES.values()), ""), words.index)
 
 
 def _zones(shots: pd.DataFrame) -> np.ndarray:
@@ -84,7 +99,9 @@ def _main_styles(plays: pd.DataFrame, usual: pd.Series) -> list[str]:
 
 
 def _name(plays: pd.DataFrame, styles: list[str], zone: str) -> str:
-    words, threes = " and ".join(styles), (plays["points"] == 3).mean()
+    ordered = sorted(styles, key=list(_STYLES.values()).index)
+    words = re.sub("and (jumpers|finishes|shots)", r"and other \1", " and ".join(ordered))
+    threes = (plays["points"] == 3).mean()
     if styles == ["jumpers"] and _assisted_share(plays) >= _NEARLY_ALL:
         words = "catch-and-shoot jumpers"
     if threes >= _NEARLY_ALL:

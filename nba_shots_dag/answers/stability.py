@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 RESAMPLES = 100
 # Resampling one or two games shows next to none of a player's variation.
@@ -30,9 +31,11 @@ def neighbour_stability(
         return (seen + widening * (drawn - seen)).T @ vectors[rows]
 
     own_rows = rows_of.pop(player_id)
-    own = resampled(own_rows)
-    gaps = (resampled(rows) - own for rows in rows_of.values())
-    remoteness = np.array([np.einsum("rd,rd->r", gap, gap) for gap in gaps])
+    # Threads gain nothing on products this small, and stall them while the pipeline has the cores.
+    with threadpool_limits(1, "blas"):
+        own = resampled(own_rows)
+        gaps = (resampled(rows) - own for rows in rows_of.values())
+        remoteness = np.array([np.einsum("rd,rd->r", gap, gap) for gap in gaps])
     among_nearest = remoteness.argsort(axis=0).argsort(axis=0) < count
     known = [min(len(rows), len(own_rows)) >= FEWEST_GAMES for rows in rows_of.values()]
     return pd.Series(among_nearest.mean(axis=1), list(rows_of)).where(known)

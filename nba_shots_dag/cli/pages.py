@@ -1,5 +1,6 @@
 """`nba-shots explain`, `scout` and `explore`: the answers that are pages."""
 
+import os
 import re
 import webbrowser
 from contextlib import suppress
@@ -34,6 +35,7 @@ def explain(
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Write a page on why a shot got its prediction."""
+    _keep_to_one_thread()
     from nba_shots_dag.answers.shots import find_shot, headline, records
     from nba_shots_dag.warehouse.reader import Warehouse
 
@@ -69,6 +71,7 @@ def scout(
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Write one printable page on the plays that a team creates and concedes."""
+    _keep_to_one_thread()
     from nba_shots_dag.answers.scout import scout as scout_team
     from nba_shots_dag.answers.shots import records
     from nba_shots_dag.warehouse.reader import Warehouse
@@ -102,6 +105,7 @@ def explore(
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Browse shot charts, replays and similar plays on this machine, until Ctrl-C."""
+    _keep_to_one_thread()
     from nba_shots_dag.explorer.server import explorer_server, load_model_code_in_background
     from nba_shots_dag.warehouse.reader import Warehouse
 
@@ -113,6 +117,11 @@ def explore(
         if in_browser:
             webbrowser.open(address)
         server.serve_forever()
+
+
+def _keep_to_one_thread() -> None:
+    """Work this small gains nothing from more, and they stall it on a busy machine."""
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 def _report_path(home: Path, name: str) -> Path:

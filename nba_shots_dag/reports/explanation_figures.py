@@ -88,7 +88,8 @@ def _draw_edges(
 def _draw_lines(
     ax: Axes, starts: np.ndarray, ends: np.ndarray, weight: np.ndarray, colour: str, faintest: float
 ) -> None:
-    weight = weight.ravel()
+    # A trained network gives a few edges nearly all its attention; the root keeps the rest in view.
+    weight = np.sqrt(weight.ravel())
     lines = LineCollection(
         list(np.stack([starts, ends], axis=-2).reshape(-1, 2, 2)),
         linewidths=0.4 + 2.6 * weight,

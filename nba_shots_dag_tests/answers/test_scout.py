@@ -59,10 +59,13 @@ def test_a_description_leaves_out_what_is_unknown():
     assert describe(plays(0)).endswith("12 s on the shot clock. 100% of makes assisted.")
 
 
-def test_clusters_follow_the_embeddings():
-    truth = np.arange(120) % 3
-    vectors = 10 * np.eye(3)[truth] + np.random.default_rng(0).normal(size=(120, 3))
-    assert (pd.crosstab(cluster_plays(vectors)["kind"], truth) > 0).sum().tolist() == [1, 1, 1]
+def test_clusters_follow_the_embeddings_even_where_one_axis_dwarfs_the_rest():
+    rng, truth = np.random.default_rng(0), np.arange(600) % 12
+    vectors = 10 * np.eye(16)[truth] + rng.normal(size=(600, 16))
+    vectors[:, 15] *= 100
+    found = pd.crosstab(cluster_plays(vectors)["kind"], truth)
+    assert found.idxmax().nunique() == 12
+    assert found.max().sum() > 0.95 * len(truth)
 
 
 def test_each_side_adds_up_to_the_teams_shots_and_points(warehouse):

@@ -14,6 +14,17 @@ function clock(seconds) {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
 
+/** Whether a name above this spot would sooner lie on another player than one below it. */
+function isCrowdedAbove(spot, players) {
+  const room = (dy) =>
+    Math.min(
+      ...players
+        .filter((other) => other !== spot)
+        .map(([x, y]) => Math.hypot((x - spot[0]) / 2, y - spot[1] - dy)),
+    );
+  return room(-2) < Math.min(room(2), 3.5);
+}
+
 export class Scene {
   /** Draws `replay` into the SVG group `root`, mirrored if `flip` is -1. */
   constructor(root, replay, flip) {
@@ -29,8 +40,7 @@ export class Scene {
       add(group, "title").textContent = mover.name || "Ball";
       const halo = add(halos, "circle", { class: `${mover.role} halo`, r: 0 });
       const body = add(group, "circle", { class: "body", r: PLAYER_RADIUS_FT });
-      // Defenders' names go below, so that they stay clear of the names of the men they guard.
-      const label = add(labels, "text", { class: mover.role, y: mover.role === "defence" ? 2.4 : -1.5 });
+      const label = add(labels, "text", { class: mover.role });
       label.textContent = mover.name.replace(/^\S+\s+/, "");
       const trail = add(trails, "polyline", { class: `${mover.role} trail` });
       return { ...mover, path, group, halo, body, label, trail };
@@ -58,8 +68,12 @@ export class Scene {
     const next = Math.min(frame + 1, times.length - 1);
     const part = Math.max(0, next > frame ? (seconds - times[frame]) / (times[next] - times[frame]) : 0);
     const first = times.findIndex((time) => time >= times[frame] - TRAIL_S);
-    for (const { role, path, group, halo, body, label, trail } of this.movers) {
-      const [x, y, z] = path[frame].map((from, axis) => from + part * (path[next][axis] - from));
+    const spots = this.movers.map(({ path }) =>
+      path[frame].map((from, axis) => from + part * (path[next][axis] - from)),
+    );
+    for (const [index, { role, path, group, halo, body, label, trail }] of this.movers.entries()) {
+      const [x, y, z] = spots[index];
+      label.setAttribute("y", isCrowdedAbove(spots[index], spots.slice(0, -1)) ? 2.4 : -1.5);
       const place = `translate(${x} ${y})`;
       for (const each of [halo, group, label]) each.setAttribute("transform", place);
       if (role === "ball") body.setAttribute("r", 0.45 + Math.max(z, 0) / 30);
