@@ -5,50 +5,57 @@ The run has a champion and a warehouse to lose: it adds games and a season, and 
 
 import argparse
 import random
+import re
+import signal
 import subprocess
 import tempfile
 import time
 from collections import Counter
-from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.timing import print_table
+from nba_shots_dag.defs.instance import open_instance
 from nba_shots_dag.pipeline.experiments import tracker_is_behind
 from nba_shots_dag.pipeline.registry import champion
 from nba_shots_dag.simulation.league import league_roster, simulate_league
 from nba_shots_dag.simulation.season import simulate_season
 from nba_shots_dag_tests.homes import Site
-from nba_shots_dag_tests.servers import COMMAND
+from nba_shots_dag_tests.servers import COMMAND, wait_until
 
 GAMES_AT_FIRST, GAMES = 5, 12
 
 
 def start(site: Site, *options: str) -> subprocess.Popen:
-    command = [COMMAND, *site.arguments(*options)]
-    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    quiet = subprocess.DEVNULL
+    return subprocess.Popen([COMMAND, *site.arguments(*options)], stdout=quiet, stderr=quiet)
 
 
-def finish(site: Site, *options: str) -> list[float]:
-    """Run to the end, and return how many seconds each stage took, from the one before."""
-    run, ends = start(site, *options), [time.perf_counter()]
-    ends += [time.perf_counter() for _ in run.stderr or ()]
-    assert run.wait() == 0
-    return [later - earlier for earlier, later in pairwise(ends)]
+def finish(site: Site, *options: str) -> dict[str, float]:
+    """Run to the end, and return the seconds that each stage took, in their order."""
+    printed = subprocess.run(
+        [COMMAND, *site.arguments(*options)], capture_output=True, text=True, check=True
+    ).stderr
+    return {stage: float(took) for stage, took in re.findall(r"(\w+) +([\d.]+) s\n", printed)}
 
 
-def kill_once(site: Site, chance: random.Random, stages_s: list[float]) -> str | None:
-    """Let a few stages end, so that short ones are hit too. None if the run got to its end."""
-    run = start(site, "--retrain")
-    assert run.stderr
-    lines = [run.stderr.readline() for _ in range(chance.randrange(4))]
-    try:
-        assert run.wait(chance.uniform(0, chance.choice(stages_s))) == 0, run.stderr.read()
-        return None
-    except subprocess.TimeoutExpired:
+def kill_during(site: Site, stages: list[str], after_s: float) -> str | None:
+    """Kill a run `after_s` into any of `stages`, and say where it was. None if it ended first."""
+    with open_instance(site.home) as instance:
+        started, run = time.time(), start(site, "--retrain")
+
+        def stage_at_work() -> str | None:
+            steps = instance.get_run_step_stats(instance.get_runs(limit=1)[0].run_id)
+            begun = [step for step in steps if (step.start_time or 0) > started]
+            return max(begun, key=lambda step: step.start_time or 0).step_key if begun else None
+
+        wait_until(
+            lambda: run.poll() is not None or stage_at_work() in stages, stages, every_s=0.05
+        )
+        time.sleep(after_s)
         run.kill()
-    ended = [line.split()[0] for line in (*lines, *run.stderr) if line.endswith(" s\n")]
-    run.wait()
-    return f"after {ended[-1]}" if ended else "before a stage had ended"
+        status = run.wait()
+        assert status in (0, -signal.SIGKILL), "A run failed after an earlier one was killed."
+        return (stage_at_work() or "between stages") if status else None
 
 
 def main() -> None:
@@ -67,20 +74,29 @@ def main() -> None:
         stages_s = finish(in_peace, "--retrain")
         before, after = first.tables(), in_peace.tables()
 
-        while moments.total() < arguments.kills:
+        # Every stage is aimed at, and the long ones more often.
+        stages = list(stages_s)
+        extra = chance.choices(stages, list(stages_s.values()), k=arguments.kills)
+        aims = sorted((stages + extra)[: arguments.kills], key=stages.index)
+        while aims:
             rounds += 1
             site = first.copy(Path(scratch) / str(rounds))
-            while moments.total() < arguments.kills and (hit := kill_once(site, chance, stages_s)):
+            while aims:
+                from_there = stages[stages.index(aims[0]) :]
+                hit = kill_during(site, from_there, chance.uniform(0, stages_s[aims[0]]))
+                if hit is None:
+                    break
                 moments[hit] += 1
-                assert site.tables() in (before, after), f"The warehouse is damaged {hit}."
+                aims.pop(0)
+                assert site.tables() in (before, after), f"The warehouse was damaged in {hit}."
                 reigning = champion(site.home)
-                assert reigning, f"The champion is lost {hit}."
+                assert reigning, f"The champion was lost in {hit}."
                 reigning.load()
             finish(site, "--retrain")
             assert site.tables() == after, "The tables differ from those of a run left in peace."
             assert not tracker_is_behind(site.home)
-    print_table(["moment", "kills"], moments.most_common())
-    print(f"All {rounds} interrupted runs ended with the same tables as the one left in peace.")
+    print_table(["stage", "kills"], moments.items())
+    print(f"In {rounds} round(s), the tables ended the same as those of the run left in peace.")
 
 
 if __name__ == "__main__":

@@ -95,6 +95,12 @@ class Settings:
                 chosen[section] = {**chosen.get(section, {}), name: _typed(section, name, value)}
         return Settings(None if preset is None else _tidy(preset), chosen)
 
+    def with_parts_of(self, other: "Settings", parts: Collection[str]) -> "Settings":
+        """These settings, with the preset or whole sections taken from `other`."""
+        chosen = {name: (other if name in parts else self)._section(name) for name in TYPES}
+        preset = other.preset if "preset" in parts else self.preset
+        return Settings(preset, {name: values for name, values in chosen.items() if values})
+
     def save(self, path: Path) -> None:
         """Leave out the sweep, which would otherwise run again with every new game."""
         kept = {section: values for section, values in self.chosen.items() if section != "sweep"}

@@ -46,8 +46,8 @@ def run(
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Materialise what is new or stale, from the data folder to the warehouse and the reports."""
-    from nba_shots_dag.pipeline.project import load_project
-    from nba_shots_dag.settings import Settings, read_settings
+    from nba_shots_dag.pipeline.project import last_settings, load_project
+    from nba_shots_dag.settings import TYPES, Settings, read_settings
 
     branches = {branch.strip().lower() for branch in only.split(",")}
     if not branches <= set(BRANCHES):
@@ -56,13 +56,17 @@ def run(
         raise typer.BadParameter(f"choose from {', '.join(PRESETS)}.", param_hint="--preset")
     if retrain and "model" not in branches:
         raise typer.BadParameter("--only leaves out the model.", param_hint="--retrain")
-    settings = (read_settings(config) if config else Settings()).with_changes({"preset": preset})
+    asked = (read_settings(config) if config else Settings()).with_changes({"preset": preset})
+    # A branch that is left out keeps its settings, or the next nightly run would undo them.
+    unheeded = {"preset", *TYPES}.difference(*(BRANCHES[branch] for branch in branches))
+    kept = unheeded - asked.chosen.keys() - ({"preset"} if asked.preset else set())
+    settings = asked.with_parts_of(last_settings(Home(home)), kept) if kept else asked
     run_project(load_project(Home(home), data, settings), branches, season or (), retrain)
 
 
 def run_project(
     project: "Project",
-    branches: Collection[str] = BRANCHES,
+    branches: Collection[str] = tuple(BRANCHES),
     seasons: Collection[str] = (),
     retrain: bool = False,
 ) -> None:

@@ -54,7 +54,7 @@ class CatchUp:
 
     instance: dg.DagsterInstance
     resources: Mapping[str, Any]
-    branches: Collection[str] = BRANCHES
+    branches: Collection[str] = tuple(BRANCHES)
     seasons: Collection[str] = ()  # Empty means all.
     retrain: bool = False
     redone: dict[str, list[str]] = field(default_factory=dict)  # By job: its keys or its assets.

@@ -7,6 +7,7 @@ from nba_shots_dag.defs.metadata import rejected_games_check
 from nba_shots_dag.defs.model import embeddings, shot_quality
 from nba_shots_dag.defs.resources import ProjectResource
 from nba_shots_dag.defs.tracker import TrackerResource
+from nba_shots_dag.pipeline.experiments import tracker_is_behind
 from nba_shots_dag.pipeline.publish import publish
 from nba_shots_dag.pipeline.versions import CODE_VERSIONS
 
@@ -29,4 +30,6 @@ def warehouse(project: ProjectResource, tracker: TrackerResource) -> dg.Material
         rows = publish(home).facts["rows"]
         tracker.send_queued(home)
         shown = {"file": dg.MetadataValue.path(home.warehouse), "simulated": home.simulated, **rows}
+        if tracker_is_behind(home):
+            shown["MLflow"] = "It did not answer. Its records wait for the next run."
         return dg.MaterializeResult(metadata=shown, check_results=[rejected_games_check(home)])

@@ -1,3 +1,8 @@
 """The parts of the pipeline that can be run apart."""
 
-BRANCHES = ("shots", "model", "shooters")
+# Each with the parts of the settings that it heeds.
+BRANCHES = {
+    "shots": ("graphs",),
+    "model": ("graphs", "preset", "model", "sweep"),
+    "shooters": ("shooters",),
+}

@@ -6,7 +6,9 @@ import sys
 
 import pytest
 
+from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.pipeline import game_stages
+from nba_shots_dag.pipeline.project import last_settings
 from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag.warehouse.connection import connect
 from nba_shots_dag_tests.homes import Site, nba_shots
@@ -143,6 +145,13 @@ def test_running_another_folder_removes_nothing(site, tmp_path):
     printed = nba_shots("run", other, "--home", site.home.root, *SHOTS_ONLY)
     assert "keeps 2 from other data folders" in printed
     assert site.query("SELECT count(DISTINCT game_id) FROM shots") == [(3,)]
+
+
+def test_a_branch_that_is_left_out_keeps_its_settings(site):
+    site.configure(graphs={"neighbours": 2}).run(*SHOTS_ONLY)
+    nba_shots("run", site.data, "--home", site.home.root, *SHOTS_ONLY)
+    saved = last_settings(site.home)
+    assert (saved.preset, saved.shooters.folds, saved.graphs) == ("quick", 3, GraphSettings())
 
 
 def test_an_emptied_folder_removes_nothing(site):
