@@ -16,13 +16,13 @@ MLFLOW_LINK_VARIABLE = "NBA_SHOTS_MLFLOW_LINK"
 
 
 def resources_for(
-    home: Home, data: Path | None = None, changes: dict | None = None
+    home: Home | None = None, data: Path | None = None, changes: dict | None = None
 ) -> dict[str, Any]:
     workers = os.environ.get("NBA_SHOTS_WORKERS") or "0"
     require_setting(workers.isdecimal(), f"NBA_SHOTS_WORKERS is {workers!r}; give a whole number.")
     return {
         "project": ProjectResource(
-            home=str(home.root),
+            home=str(home.root) if home else "",
             data=str(data.absolute()) if data else "",
             settings=SettingsConfig(**changes) if changes else None,
         ),

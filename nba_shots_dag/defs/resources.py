@@ -14,18 +14,18 @@ from pydantic import Field
 from nba_shots_dag.defs.instance import alive
 from nba_shots_dag.defs.launchpad import SettingsConfig
 from nba_shots_dag.errors import NbaShotsError
-from nba_shots_dag.home import Home, holding
+from nba_shots_dag.home import DEFAULT_HOME, HOME_VARIABLE, Home, holding
 from nba_shots_dag.jobs import Job, Result
 from nba_shots_dag.pipeline import workers
 from nba_shots_dag.pipeline.origins import adopt
-from nba_shots_dag.pipeline.project import Project, load_project
+from nba_shots_dag.pipeline.project import DATA_VARIABLE, Project, load_project
 
 
 class ProjectResource(dg.ConfigurableResource):
     """The home, the data folder and the settings."""
 
-    home: str = Field(description="The folder that holds all that the pipeline writes.")
-    data: str = Field(default="", description="The data folder. Empty means the last one used.")
+    home: str = Field(default="", description=f"Empty means {HOME_VARIABLE}, or ./{DEFAULT_HOME}.")
+    data: str = Field(default="", description=f"Empty means {DATA_VARIABLE}, or the last one used.")
     settings: SettingsConfig | None = Field(  # type: ignore[valid-type]
         default=None, description="Changes to the home's settings, for this run alone."
     )
@@ -36,14 +36,15 @@ class ProjectResource(dg.ConfigurableResource):
         if context.run is None:
             yield self
             return
-        home = Home(Path(self.home))
+        home = self._chosen_home()
         home.create()
         with alive(home, context.run.run_id):
             yield self
 
     def load(self) -> Project:
         """The project, for reading."""
-        project = load_project(Home(Path(self.home)), Path(self.data) if self.data else None)
+        data = self.data or os.environ.get(DATA_VARIABLE)
+        project = load_project(self._chosen_home(), Path(data) if data else None)
         changes = self.model_dump(exclude_none=True).get("settings", {})
         return replace(project, settings=project.settings.with_changes(changes))
 
@@ -59,6 +60,9 @@ class ProjectResource(dg.ConfigurableResource):
                 yield project
         except (NbaShotsError, workers.WorkerError, OSError) as error:
             raise dg.Failure(str(error)) from error
+
+    def _chosen_home(self) -> Home:
+        return Home(Path(self.home or os.environ.get(HOME_VARIABLE) or DEFAULT_HOME))
 
 
 class ExecutorResource(dg.ConfigurableResource):

@@ -4,9 +4,8 @@ from hypothesis import strategies as st
 
 from nba_shots_dag.definitions import defs
 from nba_shots_dag.defs.catch_up import covering_ranges
-from nba_shots_dag.defs.environment import resources_for
 from nba_shots_dag.defs.instance import open_instance
-from nba_shots_dag.defs.jobs import ASSETS, asset_definitions
+from nba_shots_dag.defs.jobs import ASSETS
 from nba_shots_dag.defs.shots import shot_graphs
 from nba_shots_dag.pipeline.games import game_store
 
@@ -38,12 +37,13 @@ def test_the_command_leaves_its_work_in_dagster(built_home):
     assert latest["corrected_shots"].asset_materialization.metadata["preview"].records
 
 
-def test_the_launchpad_changes_a_setting_for_one_run(built_site, tmp_path):
+def test_the_launchpad_changes_a_setting_for_one_run(built_site, tmp_path, monkeypatch):
     site, game_id = built_site.copy(tmp_path / "copy"), "0091500001"
+    monkeypatch.setenv("NBA_SHOTS_HOME", str(site.home.root))
     saved = site.home.settings_file.read_text()
     config = {"settings": {"graphs": {"neighbours": 2}}}
     with open_instance(site.home) as instance:
-        asset_definitions(resources_for(site.home)).resolve_job_def("games").execute_in_process(
+        defs.resolve_job_def("games").execute_in_process(
             {"resources": {"project": {"config": config}}}, instance, game_id
         )
     assert game_store(site.home, game_id, "shot_graphs").current().facts["neighbours"] == 2
