@@ -2,6 +2,7 @@
 
 import logging
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -46,7 +47,11 @@ def showing_progress() -> Iterator[None]:
         TimeElapsedColumn(),
     )
     logger = logging.getLogger("nba_shots_dag")
-    with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as bars:
+    with (
+        # Libraries' notices of their next versions are for developers, who see them in the tests.
+        warnings.catch_warnings(action="ignore", category=FutureWarning),
+        Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as bars,
+    ):
         display = _Display(bars)
         logger.addHandler(display)
         logger.setLevel(logging.DEBUG)

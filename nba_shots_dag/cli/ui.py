@@ -51,7 +51,8 @@ def ui(
     served.create()
     _require_free(port, "--port")
     _require_free(mlflow_port, "--mlflow-port")
-    open_instance(served).dispose()
+    with open_instance(served):
+        pass  # Its store is made here, before Dagster's processes can race to make it.
     environment = os.environ | QUIET_MLFLOW
     environment |= {
         HOME_VARIABLE: str(served.root),

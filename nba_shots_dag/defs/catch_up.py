@@ -137,11 +137,16 @@ class CatchUp:
 
 def _failures(result: dg.ExecuteInProcessResult) -> Iterator[str]:
     """A `Failure` carries a message for users. Anything else is a bug, and needs its trace."""
-    for event in result.all_events:
-        if error := getattr(event.event_specific_data, "error", None):
-            where = event.step_key or "The run"
-            if error.cls_name == "Failure":
-                yield f"{where} failed. {error.message.partition('Failure: ')[2].strip()}"
-            else:
-                yield f"{where} failed.\n{(error.cause or error).to_string()}"
+    # The run's own failure repeats that of its steps, and matters only where no step began.
+    for event in result.get_step_failure_events() or result.all_events:
+        error = getattr(event.event_specific_data, "error", None)
+        where = event.step_key or "The run"
+        if error is None:
+            continue
+        if error.cls_name == "Failure":
+            yield f"{where} failed. {error.message.partition('Failure: ')[2].strip()}"
+        elif error.cls_name == dg.DagsterExecutionInterruptedError.__name__:
+            yield f"{where} was interrupted."
+        else:
+            yield f"{where} failed.\n{(error.cause or error).to_string()}"
     yield "What was finished is kept, and the next run goes on from there."

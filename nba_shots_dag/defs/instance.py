@@ -7,21 +7,32 @@ from importlib import resources
 
 import dagster as dg
 from filelock import FileLock, Timeout
+from sqlalchemy.exc import DatabaseError
 
 from nba_shots_dag.atomic import replacing
+from nba_shots_dag.errors import InputError
 from nba_shots_dag.home import Home
 
 # A run takes its lock as its resources start, a moment after Dagster calls it started.
 _SLOWEST_START_S = 600
 
 
-def open_instance(home: Home) -> dg.DagsterInstance:
+@contextmanager
+def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
     """The instance under `dagster/`. A `dagster.yaml` already there is the user's to keep."""
     config = home.dagster / "dagster.yaml"
     if not config.exists():
         with replacing(config) as scratch:
             scratch.write_bytes(resources.files(__package__).joinpath(config.name).read_bytes())
-    return dg.DagsterInstance.from_config(str(home.dagster))
+    try:
+        with dg.DagsterInstance.from_config(str(home.dagster)) as instance:
+            yield instance
+    except DatabaseError as error:
+        raise InputError(
+            home.dagster,
+            f"Dagster's store cannot be used ({error.orig})",
+            "If the disk is full, make room; else delete this folder, which holds only run history",
+        ) from error
 
 
 @contextmanager

@@ -43,7 +43,7 @@ def map_locally(work: Callable[[Job], Result], jobs: list[Job], processes: int) 
         return_as="generator",
         batch_size=1,
         mmap_mode="c",  # Workers share large arrays, and may write to their own copy.
-        initializer=_die_with,
+        initializer=_start_worker,
         initargs=(os.getpid(),),
     )
     try:
@@ -91,6 +91,11 @@ class _Sealed:
 
     def pass_to(self, work: Callable[[Any], Any]) -> Any:
         return work(self.content)
+
+
+def _start_worker(parent: int) -> None:
+    warnings.simplefilter("ignore", FutureWarning)  # As the command does.
+    _die_with(parent)
 
 
 def _die_with(parent: int) -> None:

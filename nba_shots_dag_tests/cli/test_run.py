@@ -154,6 +154,16 @@ def test_a_branch_that_is_left_out_keeps_its_settings(site):
     assert (saved.preset, saved.shooters.folds, saved.graphs) == ("quick", 3, GraphSettings())
 
 
+def test_a_damaged_run_history_is_named_and_costs_no_result(site, work):
+    site.run(*SHOTS_ONLY)
+    work()
+    (site.home.dagster / "history" / "runs.db").write_text("not a database" * 100)
+    assert "delete this folder" in site.run(*SHOTS_ONLY, status=1)
+    shutil.rmtree(site.home.dagster)
+    site.run(*SHOTS_ONLY)
+    assert work() == []
+
+
 def test_an_emptied_folder_removes_nothing(site):
     site.run(*SHOTS_ONLY)
     before = site.tables()
