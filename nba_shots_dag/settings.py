@@ -133,7 +133,7 @@ def read_settings(path: Path) -> Settings:
 class _SettingsLoader(yaml.BaseLoader):
     """Leaves values as text for their declared types to read, so that 010 is not eight."""
 
-    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
         # A few nested aliases would stand for billions of values.
         require_setting(not self.check_event(yaml.AliasEvent), "it has an alias; write it out")
         return super().compose_node(parent, index)
