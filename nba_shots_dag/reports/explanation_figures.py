@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
-from nba_shots_dag.graphs.shot_graphs import ShotGraphs
+from nba_shots_dag.graphs.shot_graphs import ShotGraphs, nearest_neighbours
 from nba_shots_dag.reports.court import MID_COURT_X_FT, draw_half_court
 from nba_shots_dag.reports.style import (
     BLUE,
@@ -109,13 +109,21 @@ def _draw_nodes(ax: Axes, xy_ft: np.ndarray, weights: np.ndarray, labels: Sequen
     for entity in np.argsort(-area):
         x, y = xy_ft[-1, entity]
         ax.scatter(x, y, area[entity], _NODE_COLOURS[entity], edgecolors="white", zorder=4)
-    for point, label, size in zip(xy_ft[-1], labels, area, strict=False):
+    _draw_names(ax, xy_ft[-1, : len(labels)], labels, area)
+
+
+def _draw_names(ax: Axes, xy_ft: np.ndarray, labels: Sequence[str], areas: np.ndarray) -> None:
+    """Each name goes on the side away from the nearest player. On the page, y runs downwards."""
+    nearest, _ = nearest_neighbours(xy_ft, 1)
+    below = xy_ft[:, 1] > xy_ft[nearest[:, 0], 1]
+    for point, label, area, is_below in zip(xy_ft, labels, areas, below, strict=False):
         ax.annotate(
             label,
             point,
-            (0, np.sqrt(size) / 2 + 2),
+            (0, (np.sqrt(area) / 2 + 2) * (-1 if is_below else 1)),
             textcoords="offset points",
             ha="center",
+            va="top" if is_below else "baseline",
             size=7.5,
             zorder=5,
             in_layout=False,
