@@ -16,6 +16,14 @@ QUICK_SETTINGS = {
 SEASON = "2015-16"
 
 
+def pytest_configure():
+    """A developer's own home, cluster or MLflow server must never see a test."""
+    for name in list(os.environ):
+        if name.startswith("NBA_SHOTS_") and name != "NBA_SHOTS_TEST_DATA":
+            del os.environ[name]
+    os.environ["NBA_SHOTS_DEVICE"] = "cpu"
+
+
 def nba_shots(*arguments, status=0, **environment):
     """Call the command in this process, without workers, and return all that it printed."""
     from typer.testing import CliRunner
