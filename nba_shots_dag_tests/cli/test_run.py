@@ -84,7 +84,7 @@ def test_each_change_redoes_exactly_what_depends_on_it(site, work):
     site.run(*SHOTS_ONLY)
     assert work() == [("shots", number), ("graphs", number)]
 
-    site.configure(graphs={"neighbours": 3}).run(*SHOTS_ONLY)
+    site.configure(graphs={"neighbours": 2}).run(*SHOTS_ONLY)
     assert work() == [("graphs", 1), ("graphs", 2), ("graphs", 3)]
 
     late.unlink()
