@@ -19,7 +19,7 @@ from nba_shots_dag.model.baselines import Baselines, fit_baselines
 from nba_shots_dag.model.folds import FOLDS, folds_of
 from nba_shots_dag.model.inference import make_probability
 from nba_shots_dag.model.network import Weights
-from nba_shots_dag.model.plan import FINAL, NetworkKey, fold_networks
+from nba_shots_dag.model.plan import NetworkKey, embedding_network, fold_networks
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.model.shot_model import ShotModel, blend, prediction_rows
 from nba_shots_dag.model.training import train_network
@@ -52,7 +52,8 @@ def cross_fit(
     settings = settings.sized_for(len(graphs))
     fitted = map_jobs(partial(_fit_baselines, graphs, settings.seed), folds)
     baselines = dict(zip(folds, fitted, strict=True))
-    keys = [FINAL, *(key for fold in folds for key in fold_networks(settings, fold))]
+    keys = [embedding_network(settings)]
+    keys += [key for fold in folds for key in fold_networks(settings, fold)]
     # One GPU gains nothing from several processes, and each would compile for itself.
     map_networks = map_jobs if device == "cpu" else map
     results = map_networks(partial(_train, graphs, settings, device, len(keys)), keys)
@@ -118,7 +119,7 @@ def _curves(trained: dict[NetworkKey, _Trained]) -> pd.DataFrame:
     rows = [
         (key.model, key.fold, epoch, loss)
         for key, result in trained.items()
-        if key != FINAL
+        if key.fold is not None
         for epoch, loss in enumerate(result.epoch_losses, start=1)
     ]
     curves = pd.DataFrame(rows, columns=["model", "fold", "epoch", "train_loss"])

@@ -16,7 +16,9 @@ class NetworkKey(NamedTuple):
         return f"gnn_{self.loss}"
 
 
-FINAL = NetworkKey(None, "brier", 0)
+def embedding_network(settings: ModelSettings, fold: int | None = None) -> NetworkKey:
+    """The final network, or the one trained like it without `fold`."""
+    return NetworkKey(fold, "brier" if "brier" in settings.losses else settings.losses[0], 0)
 
 
 def fold_networks(settings: ModelSettings, fold: int) -> list[NetworkKey]:

@@ -18,7 +18,7 @@ from nba_shots_dag.model.baselines import Baselines
 from nba_shots_dag.model.folds import folds_of
 from nba_shots_dag.model.inference import make_probability
 from nba_shots_dag.model.network import ShotNetwork, Weights
-from nba_shots_dag.model.plan import FINAL, NetworkKey, fold_networks
+from nba_shots_dag.model.plan import NetworkKey, embedding_network, fold_networks
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.shots.windows import SHOOTER
 
@@ -41,11 +41,11 @@ class ShotModel:
     @cached_property
     def network(self) -> ShotNetwork:
         """The final network, trained on every game. Embeddings come from it alone."""
-        return self._build(FINAL)
+        return self._build(embedding_network(self.settings))
 
     def held_out_network(self, fold: int) -> ShotNetwork:
         """A network trained like the final one, but without the games of `fold`."""
-        return self._build(FINAL._replace(fold=fold))
+        return self._build(embedding_network(self.settings, fold))
 
     def predict(self, graphs: ShotGraphs, device: str = "cpu") -> pd.DataFrame:
         """One row per shot and model: game_id, event_id, model, fold, p_make.

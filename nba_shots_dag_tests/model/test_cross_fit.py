@@ -85,6 +85,12 @@ def test_graphs_of_other_frames_are_refused(fit):
         fit.model.predict(graphs_of(SHOTS, offsets_s=(2.0, 0.4, 0.0)))
 
 
+def test_a_model_of_log_loss_alone_has_its_networks_for_embeddings():
+    model = cross_fit(GRAPHS, replace(TINY, losses=("log_loss",), members=1)).model
+    networks = [model.network, *map(model.held_out_network, model.baselines)]
+    assert len({network.head.bias.item() for network in networks}) == len(networks)
+
+
 def test_one_game_is_too_few():
     with pytest.raises(TooFewGamesError, match="Add games"):
         cross_fit(GRAPHS[:30], TINY)
