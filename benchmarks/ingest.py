@@ -17,13 +17,13 @@ from py7zr.io import BytesIOFactory
 
 from benchmarks.copies import game_files
 from benchmarks.timing import interleaved, print_table
+from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.graphs.build import build_graphs
 from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.sources.archive import MAX_UNPACKED_BYTES, unpack
 from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
-from nba_shots_dag.sources.tracking import Tracking
 
 _COLUMNS = ["period", "unix_ms", "game_clock", "shot_clock", "team_id", "player_id", "x", "y", "z"]
 

@@ -58,7 +58,7 @@ class Site:
 
     @property
     def game_files(self):
-        from nba_shots_dag.pipeline.catalog import game_paths
+        from nba_shots_dag.storage.catalog import game_paths
 
         return game_paths(self.data)
 

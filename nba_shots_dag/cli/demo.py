@@ -14,9 +14,9 @@ SETTINGS = {"preset": "demo"}
 def demo(home: HomeOption = DEFAULT_HOME) -> None:
     """Simulate a small league, in the real file formats, and run everything on it."""
     from nba_shots_dag.pipeline.project import load_project
-    from nba_shots_dag.pipeline.store import Facts, Store, fingerprint
     from nba_shots_dag.pipeline.versions import CODE_VERSIONS
     from nba_shots_dag.settings import Settings
+    from nba_shots_dag.storage.store import Facts, Store, fingerprint
 
     chosen = Home(home)
     data = chosen.root / "simulated-data"

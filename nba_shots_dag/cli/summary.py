@@ -9,9 +9,9 @@ from nba_shots_dag.home import Home
 from nba_shots_dag.pipeline.games import corrected_games, rejected_files, scorable_games
 from nba_shots_dag.pipeline.origins import Holdings
 from nba_shots_dag.pipeline.registry import champion, decisions
-from nba_shots_dag.pipeline.store import outputs_under
 from nba_shots_dag.pipeline.sweep import sweep_store
 from nba_shots_dag.sources.seasons import misplaced_tables
+from nba_shots_dag.storage.store import outputs_under
 
 MOST_LISTED = 20
 # Pages that answer a question lie beside these, and no run refreshes them.

@@ -12,10 +12,10 @@ from nba_shots_dag.defs.model import TrainingConfig
 from nba_shots_dag.defs.resources import ExecutorResource, GpuResource, ProjectResource
 from nba_shots_dag.defs.tracker import TrackerResource
 from nba_shots_dag.errors import NbaShotsError
-from nba_shots_dag.pipeline.catalog import folder_state
 from nba_shots_dag.pipeline.origins import require_input, survey
 from nba_shots_dag.pipeline.project import Project
-from nba_shots_dag.pipeline.store import fingerprint
+from nba_shots_dag.storage.catalog import folder_state
+from nba_shots_dag.storage.store import fingerprint
 
 # Files count as copied once nothing in the folder has changed from one look to the next.
 LOOK_EVERY_S = 15

@@ -20,9 +20,9 @@ from nba_shots_dag.pipeline.seasons import (
     stage_output,
     stored_seasons,
 )
-from nba_shots_dag.pipeline.store import Facts, Output
 from nba_shots_dag.reports.shooter_pages import TRENDS_PAGE, season_page
 from nba_shots_dag.shooters.checks import SHARE_TOLERANCE
+from nba_shots_dag.storage.store import Facts, Output
 from nba_shots_dag.warehouse.tables import shooters as tables
 
 GROUP = "shooters"

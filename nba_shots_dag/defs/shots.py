@@ -10,9 +10,9 @@ from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES
 from nba_shots_dag.pipeline.game_stages import graphs_jobs, run_jobs, shots_jobs, tracking_jobs
 from nba_shots_dag.pipeline.games import corrected_games, load_graphs, load_shots
 from nba_shots_dag.pipeline.league import RELEASE_REPORT
-from nba_shots_dag.pipeline.store import Facts
 from nba_shots_dag.pipeline.versions import CODE_VERSIONS
 from nba_shots_dag.shots.release_checks import SHARES, release_checks
+from nba_shots_dag.storage.store import Facts
 from nba_shots_dag.warehouse.tables.shots import SHOTS
 
 _PREVIEWED = [

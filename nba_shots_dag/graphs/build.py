@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.graphs.shot_graphs import (
     LISTED_POSITION,
@@ -16,7 +17,6 @@ from nba_shots_dag.graphs.shot_graphs import (
     nearest_neighbours,
 )
 from nba_shots_dag.shots.windows import BALL, DEFENDERS, PLAYERS, SHOOTER, TEAM_MATES, cut_windows
-from nba_shots_dag.sources.tracking import Tracking
 
 
 def build_graphs(tracking: Tracking, shots: pd.DataFrame, settings: GraphSettings) -> ShotGraphs:

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 
+from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.graphs.build import build_graphs
 from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.home import Home
 from nba_shots_dag.jobs import MapJobs
-from nba_shots_dag.pipeline.catalog import GameFile, game_files, labels_state
 from nba_shots_dag.pipeline.games import (
     GRAPHS_FILE,
     TRACKING_FILE,
@@ -27,13 +27,13 @@ from nba_shots_dag.pipeline.games import (
     stored_game,
 )
 from nba_shots_dag.pipeline.project import Project
-from nba_shots_dag.pipeline.store import Facts, Output, Store, file_digest, fingerprint
 from nba_shots_dag.pipeline.versions import CODE_VERSIONS
 from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.shots.releases import OK
 from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
-from nba_shots_dag.sources.tracking import Tracking
+from nba_shots_dag.storage.catalog import GameFile, game_files, labels_state
+from nba_shots_dag.storage.store import Facts, Output, Store, file_digest, fingerprint
 from nba_shots_dag.warehouse.tables.shots import SHOOTING_FOULS, SHOTS
 
 

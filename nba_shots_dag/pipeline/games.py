@@ -6,16 +6,17 @@ from pathlib import Path
 
 import pandas as pd
 
+from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.graphs.build import build_graphs
 from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.home import Home
-from nba_shots_dag.pipeline.catalog import UNREADABLE
-from nba_shots_dag.pipeline.store import Output, Store, fingerprint
 from nba_shots_dag.pipeline.versions import CODE_VERSIONS
-from nba_shots_dag.sources.tracking import Tracking
-from nba_shots_dag.warehouse.tables.shots import GAMES, PLAYERS, SHOOTING_FOULS, SHOTS, TEAMS
+from nba_shots_dag.storage.catalog import UNREADABLE
+from nba_shots_dag.storage.store import Output, Store, fingerprint
+from nba_shots_dag.warehouse.tables.games import GAMES, PLAYERS, TEAMS
+from nba_shots_dag.warehouse.tables.shots import SHOOTING_FOULS, SHOTS
 
 TRACKING_FILE, GRAPHS_FILE = "tracking.npz", "graphs.npz"
 

@@ -15,8 +15,8 @@ from nba_shots_dag.pipeline.games import (
 )
 from nba_shots_dag.pipeline.pages import REPORT_FILE, is_published, publish_page
 from nba_shots_dag.pipeline.registry import champion
-from nba_shots_dag.pipeline.store import Facts, Output, Store, fingerprint
 from nba_shots_dag.pipeline.versions import CODE_VERSIONS
+from nba_shots_dag.storage.store import Facts, Output, Store, fingerprint
 
 # What the result depends on, and how to build it. None when there is nothing to work from.
 Plan = tuple[object, Callable[[Path], Facts]] | None

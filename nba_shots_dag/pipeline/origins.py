@@ -10,11 +10,11 @@ from pathlib import Path
 
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.home import Home, read_json, write_json
-from nba_shots_dag.pipeline.catalog import game_files, game_paths
 from nba_shots_dag.pipeline.project import Project
-from nba_shots_dag.pipeline.store import Store
 from nba_shots_dag.simulation.marker import is_simulated
 from nba_shots_dag.sources.seasons import list_seasons
+from nba_shots_dag.storage.catalog import game_files, game_paths
+from nba_shots_dag.storage.store import Store
 
 
 @dataclass(frozen=True)

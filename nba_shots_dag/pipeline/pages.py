@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from nba_shots_dag.atomic import replacing
-from nba_shots_dag.pipeline.store import Output
+from nba_shots_dag.storage.store import Output
 
 REPORT_FILE = "report.html"
 

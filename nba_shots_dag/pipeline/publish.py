@@ -11,11 +11,11 @@ from nba_shots_dag.pipeline.games import (
     players_and_teams,
     stored_games,
 )
-from nba_shots_dag.pipeline.store import Facts, Output, Store, fingerprint, outputs_under
 from nba_shots_dag.pipeline.versions import CODE_VERSIONS
+from nba_shots_dag.storage.store import Facts, Output, Store, fingerprint, outputs_under
 from nba_shots_dag.warehouse.build import TABLES, build_warehouse
+from nba_shots_dag.warehouse.tables.games import GAMES, PLAYERS, TEAMS
 from nba_shots_dag.warehouse.tables.model import PROVENANCE
-from nba_shots_dag.warehouse.tables.shots import GAMES, PLAYERS, TEAMS
 
 
 def warehouse_is_stale(home: Home) -> bool:

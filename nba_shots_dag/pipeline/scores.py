@@ -29,10 +29,10 @@ from nba_shots_dag.pipeline.games import (
 )
 from nba_shots_dag.pipeline.pages import REPORT_FILE
 from nba_shots_dag.pipeline.registry import StoredModel
-from nba_shots_dag.pipeline.store import Facts, fingerprint
 from nba_shots_dag.pipeline.versions import CODE_VERSIONS
 from nba_shots_dag.pipeline.workers import counted
 from nba_shots_dag.shots.releases import OK
+from nba_shots_dag.storage.store import Facts, fingerprint
 from nba_shots_dag.warehouse.tables import model as tables
 from nba_shots_dag.warehouse.tables.scoring import PLAYER_SCORING, TEAM_SCORING
 

@@ -11,7 +11,6 @@ from nba_shots_dag.jobs import MapJobs
 from nba_shots_dag.pipeline.experiments import RunRecord, queue_run
 from nba_shots_dag.pipeline.pages import REPORT_FILE
 from nba_shots_dag.pipeline.project import Project
-from nba_shots_dag.pipeline.store import Facts, Output, file_digest
 from nba_shots_dag.shooters import checks
 from nba_shots_dag.shooters.design import varies
 from nba_shots_dag.shooters.metrics import METRICS, season_statistics
@@ -20,6 +19,7 @@ from nba_shots_dag.shooters.quantiles import score_quantiles
 from nba_shots_dag.shooters.rating import RATING, predictors, qualifying_players, rate_players
 from nba_shots_dag.shooters.settings import ShooterSettings
 from nba_shots_dag.sources.seasons import read_season
+from nba_shots_dag.storage.store import Facts, Output, file_digest
 from nba_shots_dag.warehouse.tables import shooters as tables
 
 EXPERIMENT = "shooters"

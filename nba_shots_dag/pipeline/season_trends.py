@@ -8,9 +8,9 @@ from nba_shots_dag.home import Home
 from nba_shots_dag.pipeline.pages import REPORT_FILE, is_published, publish_page
 from nba_shots_dag.pipeline.project import Project
 from nba_shots_dag.pipeline.seasons import is_usable, stage_output, stored_seasons
-from nba_shots_dag.pipeline.store import Facts, Output, Store, fingerprint
 from nba_shots_dag.reports.shooter_pages import TRENDS_PAGE, season_page
 from nba_shots_dag.shooters.trends import SeasonResults, compare_seasons
+from nba_shots_dag.storage.store import Facts, Output, Store, fingerprint
 from nba_shots_dag.warehouse.tables import shooters as tables
 
 TRENDS_VERSION = "1"

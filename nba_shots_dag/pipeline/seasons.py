@@ -11,9 +11,9 @@ from nba_shots_dag.pipeline import season_stages
 from nba_shots_dag.pipeline.pages import is_published, publish_page
 from nba_shots_dag.pipeline.project import Project
 from nba_shots_dag.pipeline.season_stages import Task
-from nba_shots_dag.pipeline.store import Facts, Output, Store, file_digest, fingerprint
 from nba_shots_dag.reports.shooter_pages import season_page
 from nba_shots_dag.sources.seasons import season_files, season_folder
+from nba_shots_dag.storage.store import Facts, Output, Store, file_digest, fingerprint
 
 
 @dataclass(frozen=True)

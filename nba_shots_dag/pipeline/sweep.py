@@ -11,8 +11,8 @@ from nba_shots_dag.jobs import MapJobs
 from nba_shots_dag.pipeline.games import scorable_games
 from nba_shots_dag.pipeline.project import Project
 from nba_shots_dag.pipeline.run_records import NETWORK_PREFIX, queue_sweep_runs
-from nba_shots_dag.pipeline.store import Facts, Output, Store, fingerprint
 from nba_shots_dag.pipeline.training import model_id, train
+from nba_shots_dag.storage.store import Facts, Output, Store, fingerprint
 
 
 def sweep_store(project: Project) -> Store:

@@ -19,9 +19,9 @@ from nba_shots_dag.pipeline.registry import (
     record_decision,
 )
 from nba_shots_dag.pipeline.run_records import queue_model_runs
-from nba_shots_dag.pipeline.store import fingerprint
 from nba_shots_dag.pipeline.versions import MODEL_VERSION
 from nba_shots_dag.settings import Recipe
+from nba_shots_dag.storage.store import fingerprint
 
 
 def model_id(recipe: Recipe, games: dict[str, str]) -> str:

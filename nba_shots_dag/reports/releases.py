@@ -9,12 +9,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.reports.page import write_page
 from nba_shots_dag.reports.style import BLUE, GREY, INK, ORANGE, PALE, new_figure, styled
 from nba_shots_dag.shots.court import RIM_HEIGHT_FT, to_half_court
 from nba_shots_dag.shots.release_checks import SHARES, defender_shares_on_threes, release_checks
 from nba_shots_dag.shots.releases import OK
-from nba_shots_dag.sources.tracking import Tracking
 
 SHOTS_PLOTTED = 30
 _COLUMNS = 5

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
 from nba_shots_dag.shots.court import BASKETS, COURT_LENGTH_FT
 from nba_shots_dag.shots.flights import RELEASE_HEIGHT_FT, find_flights, frames_through_the_hoop
 from nba_shots_dag.shots.plausibility import EARLIEST_LAG_S, LATEST_LAG_S
-from nba_shots_dag.sources.tracking import PLAYERS_A_SIDE, Tracking
 
 # Along the floor, from a player's centre to a ball that he holds, and to one at arm's length.
 _IN_HAND_FT, _REACH_FT = 1.5, 3.0

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
 from nba_shots_dag.shots.court import to_half_court
 from nba_shots_dag.shots.releases import OK, find_releases
-from nba_shots_dag.sources.tracking import PLAYERS_A_SIDE, Tracking
 
 
 def correct_shots(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
@@ -19,6 +19,10 @@ def correct_shots(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
     found = releases[releases["status"] == OK]
     home_id, away_id = tracking.home.team_id, tracking.away.team_id
     return shots.assign(
+        competition=tracking.competition.name,
+        season=tracking.season,
+        playoffs=tracking.playoffs,
+        doubts=[[] for _ in shots.index],
         status=releases["status"],
         covered=releases["covered"],
         opponent_id=np.where(shots["team_id"] == home_id, away_id, home_id),

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.sources.tracking import Tracking
+from nba_shots_dag.basketball.tracking import Tracking
 
 # An attempt is covered if there is a frame at each of these times before its logged clock.
 _LAGS_S = np.arange(0.5, 5, 0.5)

@@ -12,8 +12,8 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.shots.court import BASKETS, COURT_LENGTH_FT, RIM_HEIGHT_FT, RIM_RADIUS_FT
-from nba_shots_dag.sources.tracking import Tracking
 
 RELEASE_HEIGHT_FT = 9.0
 _OVERHEAD_FT = 8.0

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.shots.candidates import pair_with_flights
 from nba_shots_dag.shots.coverage import coverage
 from nba_shots_dag.shots.matching import match_in_order
 from nba_shots_dag.shots.plausibility import PERFECT_SCORE, doubts
-from nba_shots_dag.sources.tracking import Tracking
 
 OK = "ok"
 NOT_TRACKED = "not tracked"

@@ -17,7 +17,7 @@ import pandas as pd
 from nba_shots_dag.shots.court import to_half_court
 
 if TYPE_CHECKING:  # A machine that only trains need not have the readers' libraries.
-    from nba_shots_dag.sources.tracking import Tracking
+    from nba_shots_dag.basketball.tracking import Tracking
 
 SHOOTER, TEAM_MATES, DEFENDERS, BALL = 0, slice(1, 5), slice(5, 10), 10
 PLAYERS, ENTITIES = 10, 11

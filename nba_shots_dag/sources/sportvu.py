@@ -12,9 +12,11 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.basketball.competition import NBA
+from nba_shots_dag.basketball.tracking import DECIMALS, PLAYERS_A_SIDE, Team, Tracking
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.archive import unpack, unpack_start
-from nba_shots_dag.sources.tracking import DECIMALS, PLAYERS_A_SIDE, Team, Tracking
+from nba_shots_dag.sources.game_ids import season_of
 
 BALL_ID = -1
 # A position this far from the court's corner is a glitch, and counts as absent.
@@ -86,6 +88,7 @@ def read_game(path: Path) -> Tracking:
     player_ids, positions = _players(frame, rows, len(moments), home, away)
     if not (player_ids[:, :PLAYERS_A_SIDE].any() and player_ids[:, PLAYERS_A_SIDE:].any()):
         raise InputError(path, "its frames do not show both of the teams it names", _USE_SPORTVU)
+    season, playoffs = season_of(game_id)
     return Tracking(
         game_id,
         _game_date(path, game.gamedate),
@@ -99,6 +102,9 @@ def read_game(path: Path) -> Tracking:
         ball=ball,
         player_ids=player_ids,
         positions=positions,
+        competition=NBA,
+        season=season,
+        playoffs=playoffs,
     )
 
 

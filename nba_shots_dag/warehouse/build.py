@@ -9,9 +9,17 @@ import pyarrow as pa
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.warehouse.connection import open_offline, sql_text
 from nba_shots_dag.warehouse.schema import VECTOR, Column, Table
-from nba_shots_dag.warehouse.tables import model, profiles, scoring, shooters, shots
+from nba_shots_dag.warehouse.tables import games, model, profiles, scoring, shooters, shots
+from nba_shots_dag.warehouse.tables.columns import SHOT_KEY
 
-TABLES = (*shots.TABLES, *model.TABLES, *profiles.TABLES, *scoring.TABLES, *shooters.TABLES)
+TABLES = (
+    *games.TABLES,
+    *shots.TABLES,
+    *model.TABLES,
+    *profiles.TABLES,
+    *scoring.TABLES,
+    *shooters.TABLES,
+)
 
 
 def build_warehouse(path: Path, folders: Mapping[Table, Sequence[Path]]) -> dict[str, int]:
@@ -33,7 +41,7 @@ def _create(database: duckdb.DuckDBPyConnection, table: Table, rows: pa.Table) -
     order = ", ".join(f'"{name}"' for name in table.key)
     # Scores outlive their game if the model's stages have not run since it left or changed.
     found = "SEMI JOIN (FROM shots WHERE status = 'ok') USING (game_id, event_id)"
-    of_shots = table in model.TABLES and table.key[:2] == shots.SHOT_KEY
+    of_shots = table in model.TABLES and table.key[:2] == SHOT_KEY
     database.register("incoming", rows)
     database.execute(
         f"CREATE TABLE {table.name} AS "

@@ -19,6 +19,8 @@ ARROW_TYPES = {
     "DOUBLE": pa.float64(),
     "BOOLEAN": pa.bool_(),
     "DATE": pa.date32(),
+    "TEXT[]": pa.list_(pa.string()),
+    "BIGINT[]": pa.list_(pa.int64()),
     VECTOR: pa.list_(pa.float32()),
 }
 
@@ -28,6 +30,10 @@ class Column:
     name: str
     type: str
     comment: str
+    bounds: tuple[float, float] | None = None
+    """The least and the most that is physically possible."""
+    values: tuple[str, ...] = ()
+    """The only texts allowed, if there is such a list."""
 
 
 @dataclass(frozen=True)

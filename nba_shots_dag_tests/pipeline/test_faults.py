@@ -5,12 +5,12 @@ import os
 from itertools import count
 
 from nba_shots_dag.defs.instance import open_instance
-from nba_shots_dag.pipeline.catalog import game_files
 from nba_shots_dag.pipeline.game_stages import graphs_jobs, run_jobs, shots_jobs, tracking_jobs
 from nba_shots_dag.pipeline.origins import adopt
 from nba_shots_dag.pipeline.project import load_project
 from nba_shots_dag.pipeline.publish import publish
 from nba_shots_dag.simulation.league import simulate_league
+from nba_shots_dag.storage.catalog import game_files
 from nba_shots_dag_tests.homes import Site
 from nba_shots_dag_tests.servers import COMMAND, running, wait_until
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nba_shots_dag.pipeline.store import Store, fingerprint
+from nba_shots_dag.storage.store import Store, fingerprint
 
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.booleans()), min_size=1, max_size=6))

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.basketball.competition import NBA
+from nba_shots_dag.basketball.tracking import Team, Tracking
 from nba_shots_dag.shots.court import BASKETS
-from nba_shots_dag.sources.tracking import Team, Tracking
 
 START_CLOCK = 600
 SHOOTER, TEAM_MATE, DEFENDER = 1, 2, 6
@@ -31,6 +32,9 @@ def scene(ball, standing, *, rate_hz=25, period=1, clock_stops_s=np.inf):
         ball=np.c_[along_ft, across_ft, np.interp(time_s, times_s, height_ft)],
         player_ids=np.tile(np.arange(1, 11), (frames, 1)),
         positions=np.tile(BASKETS[0] + spots, (frames, 1, 1)),
+        competition=NBA,
+        season="2015-16",
+        playoffs=False,
     )
 
 

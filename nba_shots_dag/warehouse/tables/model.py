@@ -1,7 +1,7 @@
 """The tables that the champion shot model fills."""
 
 from nba_shots_dag.warehouse.schema import VECTOR, Column, Table
-from nba_shots_dag.warehouse.tables.shots import (
+from nba_shots_dag.warehouse.tables.columns import (
     EVENT_ID,
     GAME_ID,
     PLAYER_ID,

@@ -1,7 +1,7 @@
 """What comparing shooters needs and would take too long to work out for each question."""
 
 from nba_shots_dag.warehouse.schema import VECTOR, Column, Table
-from nba_shots_dag.warehouse.tables.shots import GAME_ID, PLAYER_ID
+from nba_shots_dag.warehouse.tables.columns import GAME_ID, PLAYER_ID
 
 SHOOTER_GAME_EMBEDDINGS = Table(
     "shooter_game_embeddings",

@@ -1,7 +1,7 @@
 """Scoring split into shot selection and shot making."""
 
 from nba_shots_dag.warehouse.schema import Column, Table
-from nba_shots_dag.warehouse.tables.shots import PLAYER_ID, PLAYER_NAME, TEAM_ID
+from nba_shots_dag.warehouse.tables.columns import PLAYER_ID, PLAYER_NAME, TEAM_ID
 
 
 def _shrunk(name: str, meaning: str) -> tuple[Column, ...]:

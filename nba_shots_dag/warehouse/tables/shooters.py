@@ -2,7 +2,7 @@
 
 from nba_shots_dag.shooters.metrics import CONTROLS, MADE_THREES, METRICS
 from nba_shots_dag.warehouse.schema import Column, Table
-from nba_shots_dag.warehouse.tables.shots import PLAYER_ID, PLAYER_NAME
+from nba_shots_dag.warehouse.tables.columns import PLAYER_ID, PLAYER_NAME
 
 _SEASON = Column("season", "TEXT", "The season, such as 2015-16.")
 _PLAYER_KEY = ("season", "player_id")

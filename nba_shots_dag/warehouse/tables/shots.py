@@ -1,32 +1,16 @@
-"""The tables of games and their shots."""
+"""The tables of shots."""
 
 from nba_shots_dag.warehouse.schema import Column, Table
-
-GAME_ID = Column("game_id", "TEXT", "The NBA's ten-character game id.")
-EVENT_ID = Column("event_id", "INTEGER", "The event's number in the play-by-play.")
-PLAYER_ID = Column("player_id", "BIGINT", "The NBA's player id.")
-PLAYER_NAME = Column("player_name", "TEXT", "The player's name.")
-TEAM_ID = Column("team_id", "BIGINT", "The NBA's team id.")
-SHOT_KEY = ("game_id", "event_id")
-_PERIOD = Column("period", "INTEGER", "1 to 4, then overtimes from 5.")
-_LOGGED_CLOCK = Column(
-    "logged_clock", "DOUBLE", "Seconds left in the period, as the scorer logged."
+from nba_shots_dag.warehouse.tables.columns import (
+    EVENT_ID,
+    GAME_ID,
+    PERIOD,
+    SEASON_COLUMNS,
+    SHOT_KEY,
 )
 
-GAMES = Table(
-    "games",
-    "One row per game file, whether it was used or not.",
-    ("game_id", "source_file"),
-    (
-        Column("game_id", "TEXT", "The id inside the file. NULL if even that cannot be read."),
-        Column("source_file", "TEXT", "The file's name in the data folder."),
-        Column("status", "TEXT", "ok or rejected."),
-        Column("reason", "TEXT", "Why the file was rejected, and what to do about it."),
-        Column("game_date", "DATE", "The day of the game."),
-        Column("home_team_id", "BIGINT", "The home team."),
-        Column("away_team_id", "BIGINT", "The visiting team."),
-        Column("frames", "INTEGER", "Distinct tracking frames in the file."),
-    ),
+_LOGGED_CLOCK = Column(
+    "logged_clock", "DOUBLE", "Seconds left in the period, as the scorer logged."
 )
 
 SHOTS = Table(
@@ -36,7 +20,7 @@ SHOTS = Table(
     (
         GAME_ID,
         EVENT_ID,
-        _PERIOD,
+        PERIOD,
         Column("shooter_id", "BIGINT", "The shooter's player id."),
         Column("shooter_name", "TEXT", "The shooter, as the scorer's record names him."),
         Column("team_id", "BIGINT", "The shooter's team."),
@@ -61,6 +45,8 @@ SHOTS = Table(
         Column("blocked", "BOOLEAN", "Whether it was blocked. NULL without play-by-play."),
         Column("chart_x_ft", "DOUBLE", "The shot chart's spot, entered by eye, on x_ft's axis."),
         Column("chart_y_ft", "DOUBLE", "The shot chart's spot, entered by eye, on y_ft's axis."),
+        *SEASON_COLUMNS,
+        Column("doubts", "TEXT[]", "Why the shot is kept from models and ratings. Mostly empty."),
     ),
 )
 
@@ -71,7 +57,7 @@ SHOOTING_FOULS = Table(
     (
         GAME_ID,
         EVENT_ID,
-        _PERIOD,
+        PERIOD,
         _LOGGED_CLOCK,
         Column("fouler_id", "BIGINT", "The player who fouled."),
         Column("fouler_team_id", "BIGINT", "His team."),
@@ -80,27 +66,4 @@ SHOOTING_FOULS = Table(
     ),
 )
 
-PLAYERS = Table(
-    "players",
-    "One row per player on a tracked game's roster, as of his latest game.",
-    ("player_id",),
-    (
-        PLAYER_ID,
-        PLAYER_NAME,
-        Column("team_id", "BIGINT", "His team in that game."),
-        Column("position", "TEXT", "His listed position, such as G-F."),
-    ),
-)
-
-TEAMS = Table(
-    "teams",
-    "One row per team with a tracked game, as of its latest game.",
-    ("team_id",),
-    (
-        TEAM_ID,
-        Column("name", "TEXT", "Such as Toronto Raptors."),
-        Column("abbreviation", "TEXT", "Such as TOR."),
-    ),
-)
-
-TABLES = (GAMES, SHOTS, SHOOTING_FOULS, PLAYERS, TEAMS)
+TABLES = (SHOTS, SHOOTING_FOULS)

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.home import Home, read_json, write_json
-from nba_shots_dag.pipeline.store import file_digest, fingerprint
 from nba_shots_dag.sources.archive import GAME_SUFFIXES
 from nba_shots_dag.sources.sportvu import peek_game_id
+from nba_shots_dag.storage.store import file_digest, fingerprint
 
 UNREADABLE = "unreadable-"
 

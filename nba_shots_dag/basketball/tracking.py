@@ -1,6 +1,6 @@
 """One game's tracking as a single time-ordered stream of frames."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.atomic import replacing
+from nba_shots_dag.basketball.competition import NBA, Competition
 
 PLAYERS_A_SIDE = 5
 # Positions and clocks are kept to a hundredth of a foot or second, far finer than the cameras.
@@ -35,6 +36,10 @@ class _Header(msgspec.Struct):
     home: Team
     away: Team
     roster: dict[str, list[int | str]]
+    # Homes of format 1 stored none of these. Migrating one fills in the season.
+    competition: Competition = NBA
+    season: str = ""
+    playoffs: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,19 +65,29 @@ class Tracking:
     """[frames, 10]: home in 0-4, away in 5-9, 0 where absent. Places shift with the line-up."""
     positions: np.ndarray
     """[frames, 10, 2] in the order of `player_ids`, NaN where absent."""
+    competition: Competition
+    season: str
+    """As the competition names it, such as 2015-16."""
+    playoffs: bool
 
     def __len__(self) -> int:
         return len(self.unix_ms)
 
     def take(self, frames: np.ndarray | slice) -> Self:
         """The same game with only the chosen frames."""
-        kept = {name: getattr(self, name)[frames] for name in _FRAME_FIELDS}
-        return type(self)(self.game_id, self.game_date, self.home, self.away, self.roster, **kept)
+        return replace(self, **{name: getattr(self, name)[frames] for name in _FRAME_FIELDS})
 
     def save(self, path: Path) -> None:
         """Write an `.npz` file of about 65 bytes a frame."""
         header = _Header(
-            self.game_id, self.game_date, self.home, self.away, self.roster.to_dict("list")
+            self.game_id,
+            self.game_date,
+            self.home,
+            self.away,
+            self.roster.to_dict("list"),
+            self.competition,
+            self.season,
+            self.playoffs,
         )
         new_line_up = np.r_[True, (self.player_ids[1:] != self.player_ids[:-1]).any(axis=1)]
         arrays = {
@@ -101,6 +116,9 @@ class Tracking:
                 header.home,
                 header.away,
                 pd.DataFrame(header.roster),
+                competition=header.competition,
+                season=header.season,
+                playoffs=header.playoffs,
                 period=file["period"],
                 unix_ms=file["unix_ms"],
                 player_ids=file["line_ups"][np.cumsum(file["new_line_up"]) - 1],

@@ -1,0 +1,1 @@
+"""What every other package speaks: competitions and their courts, tracking and events."""

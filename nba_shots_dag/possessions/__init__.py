@@ -1,0 +1,1 @@
+"""The possession around every shot: line-ups, touches, matchups and actions."""
