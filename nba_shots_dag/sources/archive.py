@@ -4,6 +4,7 @@ import gzip
 import io
 import zlib
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 import py7zr
@@ -15,6 +16,13 @@ GAME_SUFFIXES = (".7z", ".json", ".json.gz")
 # A whole game at 25 Hz is about 120 MB, and under four times that when indented.
 MAX_UNPACKED_BYTES = 750_000_000
 _DOWNLOAD_AGAIN = "Download or copy the game again, or remove the file"
+
+
+@dataclass(frozen=True)
+class GameFile:
+    path: Path
+    name: str  # Relative to the data folder.
+    digest: str
 
 
 def unpack(path: Path) -> bytearray:

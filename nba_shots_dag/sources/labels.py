@@ -75,6 +75,11 @@ class LabelSource:
         fouls = _one_row_per_event(files, ["fouler_id"])
         return None if fouls is None else _in_order_of_play(fouls, game_id, SHOOTING_FOUL_COLUMNS)
 
+    def kinds(self, game_id: str) -> tuple[bool, bool]:
+        """Whether the game has a play-by-play, and whether it has a shot chart."""
+        charts = [] if isinstance(self._charts, InputError) else self._charts_of(game_id)
+        return game_id in self._event_files, bool(charts)
+
     def fingerprint(self, game_id: str) -> str:
         """Changes with this game's play-by-play files and its shot chart rows. Never raises."""
         digest = hashlib.sha256()

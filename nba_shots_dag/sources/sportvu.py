@@ -15,7 +15,7 @@ import pandas as pd
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.basketball.tracking import DECIMALS, PLAYERS_A_SIDE, Team, Tracking
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.archive import unpack, unpack_start
+from nba_shots_dag.sources.archive import GameFile, unpack, unpack_start
 from nba_shots_dag.sources.game_ids import season_of
 
 BALL_ID = -1
@@ -72,8 +72,9 @@ _decode_rows = msgspec.json.Decoder(
 ).decode
 
 
-def read_game(path: Path) -> Tracking:
+def read_game(path: Path | GameFile) -> Tracking:
     """Read a `.7z`, `.json` or `.json.gz` game, or raise `InputError`."""
+    path = path.path if isinstance(path, GameFile) else path
     game = _parse(path)
     game_id = _game_id(path, game.gameid)
     events = game.events or [game]

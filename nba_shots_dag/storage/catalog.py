@@ -5,11 +5,21 @@ import re
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+
+import pandas as pd
 
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.home import Home, read_json, write_json
-from nba_shots_dag.sources.archive import GAME_SUFFIXES
+from nba_shots_dag.sources.archive import GAME_SUFFIXES, GameFile
+from nba_shots_dag.sources.labels import LabelSource
+from nba_shots_dag.sources.seasons import (
+    list_seasons,
+    misplaced_tables,
+    season_files,
+    season_folder,
+)
 from nba_shots_dag.sources.sportvu import peek_game_id
 from nba_shots_dag.storage.store import file_digest, fingerprint
 
@@ -17,9 +27,72 @@ UNREADABLE = "unreadable-"
 
 
 @dataclass(frozen=True)
-class GameFile:
-    path: Path
+class GameLog:
+    """What the scorer logged about one game, and what is doubtful about it."""
+
+    attempts: pd.DataFrame
+    shooting_fouls: pd.DataFrame | None
+    events: pd.DataFrame | None
+    doubts: list[str]
+
+
+@dataclass(frozen=True)
+class GameLabels:
+    """One game's labels, not yet read. `digest` changes only with their content."""
+
+    game_id: str
     digest: str
+    has_play_by_play: bool
+    has_chart: bool
+    data: Path
+    state: str
+
+    def read(self) -> GameLog:
+        labels = _labels(self.data, self.state)
+        return GameLog(labels.attempts(self.game_id), labels.shooting_fouls(self.game_id), None, [])
+
+
+@dataclass(frozen=True)
+class Catalog:
+    """What a data folder holds."""
+
+    games: dict[str, list[GameFile]]
+    seasons: dict[str, str]  # The digest of each season's tables.
+    unused: dict[str, str]  # Why each file was not used, and the fix.
+    data: Path
+    state: str
+
+    def labels(self, game_id: str) -> GameLabels:
+        source = _labels(self.data, self.state)
+        logged, charted = source.kinds(game_id)
+        digest = source.fingerprint(game_id)
+        return GameLabels(game_id, digest, logged, charted, self.data, self.state)
+
+
+def read_catalog(home: Home, data: Path) -> Catalog:
+    seasons = {
+        season: fingerprint(
+            {path.name: _digest(path) for path in season_files(season_folder(data, season))}
+        )
+        for season in list_seasons(data)
+    }
+    unused = {
+        error.path.relative_to(data).as_posix(): f"{error.cause}. {error.fix}."
+        for error in misplaced_tables(data)
+    }
+    return Catalog(game_files(home, data), seasons, unused, data, labels_state(data))
+
+
+@lru_cache(maxsize=1)
+def _labels(data: Path, state: str) -> LabelSource:
+    return LabelSource(data)
+
+
+def _digest(path: Path) -> str:
+    try:
+        return file_digest(path)
+    except OSError as error:
+        return f"unreadable: {error.errno}"
 
 
 def game_files(home: Home, data: Path) -> dict[str, list[GameFile]]:
@@ -38,7 +111,7 @@ def game_files(home: Home, data: Path) -> dict[str, list[GameFile]]:
         write_json(cache_file, entries)
     files = defaultdict(list)
     for path, found in entries.items():
-        files[found["key"]].append(GameFile(Path(path), found["digest"]))
+        files[found["key"]].append(GameFile(Path(path), Path(path).name, found["digest"]))
     return dict(sorted(files.items()))
 
 
