@@ -28,7 +28,7 @@ SHOT_CLOCK = 13
 MIRROR = np.array([-1 if name in ("y_ft", "vy_ft_s") else 1 for name in NODE_FEATURES], np.float32)
 
 SHOT_COLUMNS = {
-    "game_id": "U10",
+    "game_id": "str",
     "event_id": "int64",
     "shooter_id": "int64",
     "team_id": "int64",

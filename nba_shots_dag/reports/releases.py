@@ -9,10 +9,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from nba_shots_dag.basketball.court import RIM_HEIGHT_FT
 from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.reports.page import write_page
 from nba_shots_dag.reports.style import BLUE, GREY, INK, ORANGE, PALE, new_figure, styled
-from nba_shots_dag.shots.court import RIM_HEIGHT_FT, to_half_court
 from nba_shots_dag.shots.release_checks import SHARES, defender_shares_on_threes, release_checks
 from nba_shots_dag.shots.releases import OK
 
@@ -80,7 +80,7 @@ def _draw_release(axes: Axes, tracking: Tracking, shot: Any) -> None:
     traces = (
         ball[:, 2],
         np.fmin.reduce(np.where(is_shooter, players_ft, np.nan), axis=1),
-        np.linalg.norm(to_half_court(ball[:, :2], shot.basket), axis=-1),
+        np.linalg.norm(tracking.competition.court.to_half_court(ball[:, :2], shot.basket), axis=-1),
     )
     axes.axhline(RIM_HEIGHT_FT, color=PALE, linewidth=1)
     axes.axvline(0, color=GREY, linewidth=1)

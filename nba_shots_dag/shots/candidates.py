@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
-from nba_shots_dag.shots.court import BASKETS, COURT_LENGTH_FT
 from nba_shots_dag.shots.flights import RELEASE_HEIGHT_FT, find_flights, frames_through_the_hoop
 from nba_shots_dag.shots.plausibility import EARLIEST_LAG_S, LATEST_LAG_S
 
@@ -19,6 +18,7 @@ _SHORTEST_FLIGHT_MS = 300
 _OWN_REBOUND_S = 6.0
 _CLOCK_STARTS_LATE_S = 0.5
 _FULL_LIFT_FT = 2.5
+_FAR_AWAY_FT = 100.0
 
 
 def pair_with_flights(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
@@ -56,7 +56,7 @@ def _follows_own_attempt(attempts: pd.DataFrame) -> np.ndarray:
 def _to_ball_ft(tracking: Tracking, frames: np.ndarray) -> np.ndarray:
     """[frames, 10]: along the floor from each player to the ball; absent players are far away."""
     offset = tracking.positions[frames] - tracking.ball[frames, None, :2]
-    return np.nan_to_num(np.hypot(offset[..., 0], offset[..., 1]), nan=COURT_LENGTH_FT)
+    return np.nan_to_num(np.hypot(offset[..., 0], offset[..., 1]), nan=_FAR_AWAY_FT)
 
 
 def _shooter_and_other_ft(
@@ -66,8 +66,8 @@ def _shooter_and_other_ft(
     distance_ft = _to_ball_ft(tracking, frames)
     is_shooter = tracking.player_ids[frames] == shooter_id[:, None]
     return (
-        distance_ft.min(axis=1, where=is_shooter, initial=COURT_LENGTH_FT),
-        distance_ft.min(axis=1, where=~is_shooter, initial=COURT_LENGTH_FT),
+        distance_ft.min(axis=1, where=is_shooter, initial=_FAR_AWAY_FT),
+        distance_ft.min(axis=1, where=~is_shooter, initial=_FAR_AWAY_FT),
     )
 
 
@@ -93,6 +93,7 @@ def _players(tracking: Tracking, pairs: pd.DataFrame) -> dict[str, np.ndarray]:
     frame, origin, shooter_id = pairs[["frame", "origin", "shooter_id"]].to_numpy().T
     shooter_ft, other_ft = _shooter_and_other_ft(tracking, frame, shooter_id)
     origin_shooter_ft, origin_other_ft = _shooter_and_other_ft(tracking, origin, shooter_id)
+    basket = tracking.competition.court.baskets[pairs["basket"]]
     sides_ft = _to_ball_ft(tracking, frame).reshape(-1, 2, PLAYERS_A_SIDE).min(axis=2)
     return {
         "shooter_ft": shooter_ft,
@@ -100,7 +101,7 @@ def _players(tracking: Tracking, pairs: pd.DataFrame) -> dict[str, np.ndarray]:
         "defender_ft": np.where(pairs["away"], sides_ft[:, 0], sides_ft[:, 1]),
         "sent_it_up": (origin >= 0) & (origin_shooter_ft < np.minimum(_REACH_FT, origin_other_ft)),
         "height_ft": tracking.ball[frame, 2],
-        "rim_ft": np.linalg.norm(tracking.ball[frame, :2] - BASKETS[pairs["basket"]], axis=1),
+        "rim_ft": np.linalg.norm(tracking.ball[frame, :2] - basket, axis=1),
     }
 
 

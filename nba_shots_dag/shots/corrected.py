@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
-from nba_shots_dag.shots.court import to_half_court
 from nba_shots_dag.shots.releases import OK, find_releases
 
 
@@ -22,7 +21,7 @@ def correct_shots(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
         competition=tracking.competition.name,
         season=tracking.season,
         playoffs=tracking.playoffs,
-        doubts=[[] for _ in shots.index],
+        doubts=pd.Series([[] for _ in shots.index], dtype=object),
         status=releases["status"],
         covered=releases["covered"],
         opponent_id=np.where(shots["team_id"] == home_id, away_id, home_id),
@@ -32,7 +31,7 @@ def correct_shots(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
 def _scenes(tracking: Tracking, releases: pd.DataFrame, shooter_id: np.ndarray) -> pd.DataFrame:
     frame, basket = releases[["frame", "basket"]].to_numpy(int).T
     place = (tracking.player_ids[frame] == shooter_id[:, None]).argmax(axis=1)
-    players = to_half_court(tracking.positions[frame], basket)
+    players = tracking.competition.court.to_half_court(tracking.positions[frame], basket)
     shooter = players[np.arange(len(frame)), place]
     defends = np.arange(2 * PLAYERS_A_SIDE) // PLAYERS_A_SIDE != place[:, None] // PLAYERS_A_SIDE
     defender_ft = np.where(defends, np.linalg.norm(players - shooter[:, None], axis=-1), np.nan)

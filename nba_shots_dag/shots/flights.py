@@ -12,8 +12,8 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.basketball.court import RIM_HEIGHT_FT, RIM_RADIUS_FT
 from nba_shots_dag.basketball.tracking import Tracking
-from nba_shots_dag.shots.court import BASKETS, COURT_LENGTH_FT, RIM_HEIGHT_FT, RIM_RADIUS_FT
 
 RELEASE_HEIGHT_FT = 9.0
 _OVERHEAD_FT = 8.0
@@ -45,7 +45,7 @@ def find_flights(tracking: Tracking) -> pd.DataFrame:
     `miss_ft` is the closest that it comes to a rim, and `cut_short` says that the frames end
     before it comes down. `basket` is the one nearer to where it is headed.
     """
-    ball, rim_ft = tracking.ball, _rim_distance_ft(tracking.ball)
+    ball, rim_ft = tracking.ball, _rim_distance_ft(tracking)
     cuts = np.flatnonzero(np.diff(tracking.unix_ms) > _LONGEST_STEP_MS) + 1
     rows = [
         row
@@ -55,20 +55,22 @@ def find_flights(tracking: Tracking) -> pd.DataFrame:
     flights = pd.DataFrame(np.array(rows, _COLUMNS)).sort_values("launch", kind="stable")
     # The top of an arc is about half way.
     landing_x_ft = 2 * ball[flights["end"], 0] - ball[flights["launch"], 0]
-    return flights.assign(basket=(landing_x_ft > COURT_LENGTH_FT / 2).astype(int))
+    mid_court_ft = tracking.competition.court.length_ft / 2
+    return flights.assign(basket=(landing_x_ft > mid_court_ft).astype(int))
 
 
 def frames_through_the_hoop(tracking: Tracking) -> np.ndarray:
     """Frames in which the ball has just dropped into the net."""
-    height_ft, rim_ft = tracking.ball[:, 2], _rim_distance_ft(tracking.ball)
+    height_ft, rim_ft = tracking.ball[:, 2], _rim_distance_ft(tracking)
     dropped = (height_ft[:-1] >= _IN_THE_NET_FT) & (height_ft[1:] < _IN_THE_NET_FT)
     return 1 + np.flatnonzero(dropped & (np.maximum(rim_ft[:-1], rim_ft[1:]) < RIM_RADIUS_FT))
 
 
-def _rim_distance_ft(ball: np.ndarray) -> np.ndarray:
+def _rim_distance_ft(tracking: Tracking) -> np.ndarray:
     """Along the floor, from the ball to the centre of the nearer basket."""
-    along_ft = np.minimum(*(np.abs(ball[:, 0] - x_ft) for x_ft in BASKETS[:, 0]))
-    return np.hypot(along_ft, ball[:, 1] - BASKETS[0, 1])
+    ball, baskets = tracking.ball, tracking.competition.court.baskets
+    along_ft = np.minimum(*(np.abs(ball[:, 0] - x_ft) for x_ft in baskets[:, 0]))
+    return np.hypot(along_ft, ball[:, 1] - baskets[0, 1])
 
 
 def _unbroken_flights(height_ft: np.ndarray, rim_ft: np.ndarray, first: int) -> Iterator[tuple]:

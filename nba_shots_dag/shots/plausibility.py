@@ -7,7 +7,7 @@ went in: a flight that reaches the rim is as good as any other.
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.shots.court import RIM_RADIUS_FT
+from nba_shots_dag.basketball.court import RIM_RADIUS_FT
 
 PERFECT_SCORE = 10.0
 _RULED_OUT = 2 * PERFECT_SCORE

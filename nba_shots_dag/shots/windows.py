@@ -14,8 +14,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.shots.court import to_half_court
-
 if TYPE_CHECKING:  # A machine that only trains need not have the readers' libraries.
     from nba_shots_dag.basketball.tracking import Tracking
 
@@ -28,7 +26,6 @@ LONGEST_GAP_MS = 1000
 # A shooting foul resets the shot clock, and only made shots are logged after one. Reading the
 # clock before the foul can be called keeps the outcome out of it.
 SHOT_CLOCK_READ_S = 1.0
-FULL_SHOT_CLOCK_S = 24.0
 # Where a player whom the cameras lost for the whole window is put: out of the play.
 UNSEEN_PLAYER_FT = (70.0, 0.0, 0.0)
 
@@ -104,7 +101,7 @@ def _tracks(tracking: Tracking, frames: slice, line_up: np.ndarray, basket: int)
     tracks[frame, entity, :2] = tracking.positions[frames][frame, slot]
     tracks[frame, entity, 2] = 0.0
     tracks[:, BALL] = tracking.ball[frames]
-    tracks[..., :2] = to_half_court(tracks[..., :2], basket)
+    tracks[..., :2] = tracking.competition.court.to_half_court(tracks[..., :2], basket)
     return tracks
 
 
@@ -136,4 +133,4 @@ def _time_to_shoot(tracking: Tracking, frames: slice, seen_s: np.ndarray) -> flo
     """Seconds left on the shot clock or the period, read once and run down by the wall clock."""
     read = max(int(np.searchsorted(seen_s, -SHOT_CLOCK_READ_S, "right")) - 1, 0)
     clocks = [tracking.shot_clock[frames][read], tracking.game_clock[frames][read]]
-    return max(float(np.nanmin([*clocks, FULL_SHOT_CLOCK_S]) + seen_s[read]), 0.0)
+    return max(float(np.nanmin([*clocks, tracking.competition.shot_clock_s]) + seen_s[read]), 0.0)

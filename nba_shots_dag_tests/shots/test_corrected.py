@@ -6,14 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nba_shots_dag.basketball.competition import NBA
+from nba_shots_dag.graphs.build import build_graphs
+from nba_shots_dag.graphs.settings import GraphSettings
+from nba_shots_dag.graphs.shot_graphs import SHOT_CLOCK, ShotGraphs
 from nba_shots_dag.shots.corrected import correct_shots
-from nba_shots_dag.shots.court import COURT_LENGTH_FT, COURT_WIDTH_FT
 from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
 from nba_shots_dag_tests.shots.scenes import (
     DEFENDER,
     SHOOTER,
     TEAM_MATE,
+    at_the_far_end,
     jump_shot,
     lift,
     logged,
@@ -99,12 +103,26 @@ def test_a_short_history_does_not_cost_the_shot():
 
 def test_the_far_end_in_overtime_gives_the_same_scene():
     near = scene(SWISH, STANDING, period=5)
-    corner = np.array([COURT_LENGTH_FT, COURT_WIDTH_FT])
-    turned_ball = np.c_[corner - near.ball[:, :2], near.ball[:, 2]]
-    far = replace(near, ball=turned_ball, positions=corner - near.positions)
+    far = at_the_far_end(near)
     at_near, at_far = (correct_shots(t, logged((7, SHOOTER), period=5)) for t in (near, far))
     assert at_far["basket"].item() == 1
     pd.testing.assert_frame_equal(at_near[RELEASE], at_far[RELEASE])
+
+
+def test_another_court_clock_and_kind_of_id_give_the_same_scene(tmp_path):
+    court = replace(NBA.court, length_ft=84, width_ft=44, basket_from_baseline_ft=6.5)
+    school = replace(NBA, name="School", court=court, shot_clock_s=35.0)
+    game_id = "2026-03-14 Northfield at St. Mary's"
+    attempts = logged((7, SHOOTER)).assign(game_id=game_id, event_id=1, made=True)
+    nodes = []
+    for competition in (NBA, school):
+        tracking = at_the_far_end(scene(SWISH, STANDING, competition=competition))
+        graphs = build_graphs(tracking, correct_shots(tracking, attempts), GraphSettings())
+        graphs.save(tmp_path / "graphs.npz")
+        assert ShotGraphs.load(tmp_path / "graphs.npz").shots["game_id"].tolist() == [game_id]
+        assert (graphs.nodes[..., SHOT_CLOCK] == competition.shot_clock_s - 5).all()
+        nodes.append(np.delete(graphs.nodes, SHOT_CLOCK, axis=-1))
+    np.testing.assert_allclose(*nodes, atol=1e-4)
 
 
 def test_each_lost_attempt_has_its_reason():

@@ -1,6 +1,8 @@
 import numpy as np
 
-from nba_shots_dag.shots.court import to_half_court
+from nba_shots_dag.basketball.competition import NBA
+
+to_half_court = NBA.court.to_half_court
 
 
 def test_the_far_end_is_turned_and_not_folded():
