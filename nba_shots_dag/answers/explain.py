@@ -9,7 +9,14 @@ import pandas as pd
 from nba_shots_dag.answers.names import NotFoundError, players
 from nba_shots_dag.answers.plays import similar_plays
 from nba_shots_dag.answers.replay import replay
-from nba_shots_dag.answers.shots import Shot, find_shot, headline, period_name, records
+from nba_shots_dag.answers.shots import (
+    Shot,
+    competition_of,
+    find_shot,
+    headline,
+    period_name,
+    records,
+)
 from nba_shots_dag.answers.text import printable
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
@@ -74,6 +81,7 @@ def explain(warehouse: Warehouse, shot: str, *, beside_nearest: bool = True) -> 
     features = feature_importance(feature_masks(network, own))
     what_if = _what_if(warehouse, found)
     titles = [printable(headline(each)) for each in shown]
+    courts = [competition_of(each).court for each in shown]
     surnames = {
         player: name.split(maxsplit=1)[-1] for player, name in names.items() if name.strip()
     }
@@ -84,7 +92,9 @@ def explain(warehouse: Warehouse, shot: str, *, beside_nearest: bool = True) -> 
         "mirrored": mirrored,
         "attention": shares,
         "moves": _furthest_moves(what_if, names),
-        "attention_figure": attention_figure(graphs, attention(network, graphs), titles, surnames),
+        "attention_figure": attention_figure(
+            graphs, attention(network, graphs), titles, courts, surnames
+        ),
         "feature_figure": feature_figure(features),
         "what_if_figure": what_if_figure(what_if, names),
     }
@@ -126,7 +136,9 @@ def _what_if(warehouse: Warehouse, shot: Shot) -> pd.DataFrame:
         f"SELECT DISTINCT game_id FROM shot_quality ORDER BY md5(game_id) LIMIT {REFERENCE_GAMES}"
     )
     seen = load_league_graphs(warehouse.home, games["game_id"], stored.graph_settings)
-    return defender_what_if(_loaded(stored), _graph(warehouse, shot, stored), seen)
+    return defender_what_if(
+        _loaded(stored), _graph(warehouse, shot, stored), seen, competition_of(shot).court
+    )
 
 
 def _furthest_moves(what_if: pd.DataFrame, names: dict[int, str]) -> pd.DataFrame:

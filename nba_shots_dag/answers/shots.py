@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from nba_shots_dag.answers.names import NotFoundError
+from nba_shots_dag.basketball.competition import COMPETITIONS, Competition
 from nba_shots_dag.warehouse.reader import Warehouse
 
 Shot = dict[str, Any]
@@ -22,7 +23,7 @@ SELECT game_id || ':' || event_id AS shot, game_id, event_id, game_date::TEXT AS
     shooter_id, coalesce(player_name, shooter_name, 'Player ' || shooter_id) AS shooter,
     shots.team_id, attack.abbreviation AS team, opponent_id, defence.abbreviation AS opponent,
     action_type, made, points, assisted, p_make, expected_points, x_ft, y_ft, shot_distance_ft,
-    closest_defender_ft, shot_clock, description, status,
+    closest_defender_ft, shot_clock, description, status, competition, season, playoffs,
     CASE WHEN NOT (SELECT simulated FROM provenance) THEN
         'https://www.nba.com/stats/events?GameEventID=' || event_id || '&GameID=' || game_id
         || '&Season=' || {SEASON_SQL} || '&flag=1&title=' || url_encode(coalesce(description, ''))
@@ -90,6 +91,10 @@ def find_shot(warehouse: Warehouse, shot: str) -> Shot:
             f"no tracking of its release: {attempt['status']}. {nearest}"
         )
     return attempt
+
+
+def competition_of(shot: Shot) -> Competition:
+    return COMPETITIONS[shot["competition"]]
 
 
 def period_name(period: int) -> str:

@@ -34,6 +34,19 @@ class Court:
         near, middle = self.basket_from_baseline_ft, self.width_ft / 2
         return np.array([[near, middle], [self.length_ft - near, middle]])
 
+    @property
+    def baseline_x_ft(self) -> float:
+        """In the half-court frame, as are the next two."""
+        return -self.basket_from_baseline_ft
+
+    @property
+    def mid_court_x_ft(self) -> float:
+        return self.baseline_x_ft + self.length_ft / 2
+
+    @property
+    def sideline_y_ft(self) -> float:
+        return self.width_ft / 2
+
     def to_half_court(self, xy: np.ndarray, basket: int | np.ndarray) -> np.ndarray:
         """Full-court points [..., 2] as seen by the team attacking `basket` (0 or 1).
 

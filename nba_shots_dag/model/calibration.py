@@ -79,6 +79,14 @@ def reliability(made: ArrayLike, p_make: ArrayLike, bins: int = ECE_BINS) -> pd.
     )
 
 
+def reliability_table(predictions: pd.DataFrame) -> pd.DataFrame:
+    """Each model's bins of `reliability`, from rows of `model, made, p_make`."""
+    return pd.concat(
+        reliability(rows["made"], rows["p_make"]).assign(model=model)
+        for model, rows in predictions.groupby("model", sort=False)
+    )
+
+
 def ece(made: ArrayLike, p_make: ArrayLike, bins: int = ECE_BINS) -> float:
     """Expected calibration error: the gap between predicted and made, averaged over bins."""
     binned = reliability(made, p_make, bins)

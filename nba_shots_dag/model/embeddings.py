@@ -1,14 +1,19 @@
 """The paper's situation, shooter and team embeddings, and the attention behind them."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from torch import Tensor
 
+from nba_shots_dag.atomic import replacing
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.inference import evaluate
 from nba_shots_dag.model.network import NetworkOutput, ShotNetwork
+from nba_shots_dag.ratings.profiles import mean_embeddings, shooter_locations
+from nba_shots_dag.shots.doubts import is_sound
 from nba_shots_dag.shots.windows import DEFENDERS, SHOOTER, TEAM_MATES
 
 
@@ -20,6 +25,20 @@ class ShotEmbeddings(NamedTuple):
     attack: np.ndarray  # the five attackers' nodes, likewise
     defence: np.ndarray  # the five defenders' nodes, likewise
 
+    def save(self, path: Path) -> None:
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            np.savez(file, allow_pickle=False, **self._asdict())
+
+    @classmethod
+    def load(cls, paths: Iterable[Path]) -> Self:
+        """The rows of one or more files, in their order."""
+
+        def read(path: Path) -> list[np.ndarray]:
+            with np.load(path, allow_pickle=False) as arrays:
+                return [arrays[name] for name in cls._fields]
+
+        return cls(*map(np.concatenate, zip(*map(read, paths), strict=True)))
+
 
 class Attention(NamedTuple):
     """The read-out's weights. Each kind sums to 1 over a shot."""
@@ -27,12 +46,6 @@ class Attention(NamedTuple):
     nodes: np.ndarray  # [shots, frames, 11]
     spatial: np.ndarray  # [shots, frames, 11, k]: on the edge from `graphs.neighbours`
     temporal: np.ndarray  # [shots, frames, 11, 2]: from the frame before, from the frame after
-
-
-class EmbeddingTables(NamedTuple):
-    situations: pd.DataFrame  # game_id, event_id, embedding
-    shooters: pd.DataFrame  # player_id, shots, games, embedding
-    teams: pd.DataFrame  # team_id, side, shots, games, embedding
 
 
 def embed(network: ShotNetwork, graphs: ShotGraphs) -> ShotEmbeddings:
@@ -51,20 +64,28 @@ def attention(network: ShotNetwork, graphs: ShotGraphs) -> Attention:
     return Attention(*evaluate(network, graphs, pick))
 
 
-def embedding_tables(shots: pd.DataFrame, embeddings: ShotEmbeddings) -> EmbeddingTables:
-    """Average the embeddings of `shots` (`ShotGraphs.shots`) by shooter and by team."""
-    attack = _averaged(shots, "team_id", embeddings.attack, "team_id")
-    defence = _averaged(shots, "opponent_id", embeddings.defence, "team_id")
-    return EmbeddingTables(
-        situations=shots[["game_id", "event_id"]].assign(embedding=list(embeddings.situation)),
-        shooters=_averaged(shots, "shooter_id", embeddings.shooter, "player_id"),
-        teams=pd.concat(
+def embedding_tables(
+    shots: pd.DataFrame, embeddings: ShotEmbeddings, players: pd.DataFrame
+) -> dict[str, pd.DataFrame]:
+    """The rows of the warehouse's tables of embeddings and shot locations, by table name.
+
+    `embeddings` has a row for each sound one of `shots`, in their order.
+    """
+    shots = shots[is_sound(shots)]
+    situations = shots[["game_id", "event_id"]].assign(embedding=list(embeddings.situation))
+    names = players.set_index("player_id")["player_name"]
+    names = names.combine_first(shots.groupby("shooter_id")["shooter_name"].last())
+    shooters = mean_embeddings(shots, embeddings.shooter, {"shooter_id": "player_id"})
+    attack = mean_embeddings(shots, embeddings.attack, {"team_id": "team_id"})
+    defence = mean_embeddings(shots, embeddings.defence, {"opponent_id": "team_id"})
+    return {
+        "situation_embeddings": situations,
+        "shooter_embeddings": shooters.assign(player_name=shooters["player_id"].map(names)),
+        "shooter_game_embeddings": mean_embeddings(
+            shots, embeddings.shooter, {"shooter_id": "player_id", "game_id": "game_id"}
+        ),
+        "shooter_locations": shooter_locations(shots),
+        "team_embeddings": pd.concat(
             [attack.assign(side="attack"), defence.assign(side="defence")], ignore_index=True
         ),
-    )
-
-
-def _averaged(shots: pd.DataFrame, by: str, vectors: np.ndarray, name: str) -> pd.DataFrame:
-    counts = shots.groupby(by)["game_id"].agg(shots="size", games="nunique")
-    means = pd.DataFrame(vectors).groupby(shots[by].to_numpy()).mean().to_numpy(np.float32)
-    return counts.assign(embedding=list(means)).rename_axis(name).reset_index()
+    }

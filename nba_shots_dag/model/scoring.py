@@ -1,13 +1,18 @@
 """Scoring split into shot selection, the looks taken, and shot making, what came of them.
 
-Both are in points per 100 shots above the league's average. Free throws are no part of either, so
+Both are in points per 100 shots above the season's average. Free throws are no part of either, so
 the shooting fouls stand beside them.
 """
 
+from collections.abc import Sequence
+from dataclasses import asdict
+
 import pandas as pd
 
-from nba_shots_dag.model.comparison import SHOT_KEY, of_model
-from nba_shots_dag.model.shrinkage import opposed_means, shrunk_means
+from nba_shots_dag.basketball.season import per_season
+from nba_shots_dag.model.checks import Check
+from nba_shots_dag.model.comparison import RECOMMENDED, SHOT_KEY, of_model, with_outcomes
+from nba_shots_dag.ratings.shrinkage import opposed_means, shrunk_means
 
 # For each side, the columns that name the team and its opponent in shots, and the team in fouls.
 _SIDES = {
@@ -16,11 +21,41 @@ _SIDES = {
 }
 
 
+def quality_tables(
+    shots: pd.DataFrame,
+    predictions: pd.DataFrame,
+    shooting_fouls: pd.DataFrame,
+    checks: Sequence[Check],
+) -> dict[str, pd.DataFrame]:
+    """The rows of the warehouse's tables that follow from a model's predictions, by table name."""
+    quality = with_outcomes(of_model(predictions), shots)
+    return {
+        "predictions": predictions[predictions["model"] != RECOMMENDED],
+        "shot_quality": quality.assign(expected_points=quality["p_make"] * quality["points"]),
+        "model_checks": pd.DataFrame(map(asdict, checks)),
+        "player_scoring": player_scoring(shots, predictions, shooting_fouls),
+        "team_scoring": team_scoring(shots, predictions, shooting_fouls),
+    }
+
+
 def player_scoring(
     shots: pd.DataFrame, predictions: pd.DataFrame, shooting_fouls: pd.DataFrame
 ) -> pd.DataFrame:
-    """One row per player with a scored shot. `shots` holds every logged attempt, found or not."""
-    attempts = _attempts(shots, predictions)
+    """One row per season and player with a scored shot. `shots` holds every logged attempt."""
+    return per_season(_attempts(shots, predictions), lambda own: _players(own, shooting_fouls))
+
+
+def team_scoring(
+    shots: pd.DataFrame, predictions: pd.DataFrame, shooting_fouls: pd.DataFrame
+) -> pd.DataFrame:
+    """One row per season, team and side: what its `attack` scores, and its `defence` concedes.
+
+    Selection and making allow for the opponents faced.
+    """
+    return per_season(_attempts(shots, predictions), lambda own: _teams(own, shooting_fouls))
+
+
+def _players(attempts: pd.DataFrame, shooting_fouls: pd.DataFrame) -> pd.DataFrame:
     players = _split(attempts, "shooter_id")
     drawn = _fouls(attempts, "shooter_id", shooting_fouls, "drawn_by_id")
     players["shooting_fouls_drawn"] = drawn["shooting_fouls"]
@@ -31,14 +66,7 @@ def player_scoring(
     return players.reset_index(names="player_id")
 
 
-def team_scoring(
-    shots: pd.DataFrame, predictions: pd.DataFrame, shooting_fouls: pd.DataFrame
-) -> pd.DataFrame:
-    """One row per team and side: what its `attack` scores, and what its `defence` concedes.
-
-    Selection and making allow for the opponents faced.
-    """
-    attempts = _attempts(shots, predictions)
+def _teams(attempts: pd.DataFrame, shooting_fouls: pd.DataFrame) -> pd.DataFrame:
     sides = {
         side: _split(attempts, team, other).join(_fouls(attempts, team, shooting_fouls, in_foul))
         for side, (team, other, in_foul) in _SIDES.items()
@@ -47,7 +75,7 @@ def team_scoring(
 
 
 def _attempts(shots: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
-    """The attempts of the games that were scored; `p_make` is NaN where there was no release."""
+    """The attempts of the games that were scored; `p_make` is NaN for those with no score."""
     quality = of_model(predictions)[[*SHOT_KEY, "p_make"]]
     return shots[shots["game_id"].isin(quality["game_id"])].merge(quality, on=SHOT_KEY, how="left")
 

@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION, ShotGraphs
-from nba_shots_dag.model.shot_locations import LocationPatterns
 from nba_shots_dag.model.trust import EMBEDDING, HeldOutSpace, contest
+from nba_shots_dag.ratings.shot_locations import LocationPatterns
 
 FEWEST_SHOTS = 60
 FEWEST_PLAYERS = 5

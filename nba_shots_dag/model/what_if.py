@@ -7,10 +7,10 @@ happened to this one.
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.basketball.court import Court
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.comparison import of_model
 from nba_shots_dag.model.shot_model import ShotModel
-from nba_shots_dag.shots import court
 from nba_shots_dag.shots.windows import DEFENDERS, SHOOTER
 
 STEP_FT, FURTHEST_MOVE_FT = 0.5, 10.0
@@ -19,7 +19,9 @@ SEEN_SHARE = 0.95
 SIMILAR_SHARE = 0.1
 
 
-def defender_what_if(model: ShotModel, shot: ShotGraphs, seen: ShotGraphs) -> pd.DataFrame:
+def defender_what_if(
+    model: ShotModel, shot: ShotGraphs, seen: ShotGraphs, court: Court
+) -> pd.DataFrame:
     """`shot_quality` for one shot, with one defender at a time moved away from the shooter.
 
     His whole path moves. A curve ends where he would leave the court, or where the shot would be
@@ -38,7 +40,7 @@ def defender_what_if(model: ShotModel, shot: ShotGraphs, seen: ShotGraphs) -> pd
     room_ft = _room_ft(nodes)
     most_room_ft = np.maximum(_most_room_seen_ft(shot, seen), _room_ft(shot.nodes)[0])
     plausible = (np.sort(room_ft) <= most_room_ft).all(axis=1)
-    kept = (moved_ft == 0) | plausible & _on_court(nodes[scene, -1, entity, :2])
+    kept = (moved_ft == 0) | plausible & _on_court(nodes[scene, -1, entity, :2], court)
     # The baselines inside shot_quality read the defenders nearest first.
     order = room_ft.argsort(axis=1)[:, None, :, None]
     nodes[:, :, DEFENDERS] = np.take_along_axis(nodes[:, :, DEFENDERS], order, axis=2)
@@ -66,6 +68,6 @@ def _most_room_seen_ft(shot: ShotGraphs, seen: ShotGraphs) -> np.ndarray:
     return np.quantile(_room_ft(seen.nodes[similar]), SEEN_SHARE, axis=0)
 
 
-def _on_court(xy_ft: np.ndarray) -> np.ndarray:
+def _on_court(xy_ft: np.ndarray, court: Court) -> np.ndarray:
     x_ft, y_ft = xy_ft.T
-    return (x_ft >= -court.BASKET_FROM_BASELINE_FT) & (np.abs(y_ft) <= court.COURT_WIDTH_FT / 2)
+    return (x_ft >= court.baseline_x_ft) & (np.abs(y_ft) <= court.sideline_y_ft)

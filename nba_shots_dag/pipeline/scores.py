@@ -4,21 +4,17 @@ Each game is scored once per champion and kept, so a new game costs one game's w
 are then written for the whole league at once, so two models' numbers never share one.
 """
 
-import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
-from nba_shots_dag.atomic import replacing
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.home import Home
-from nba_shots_dag.model.comparison import RECOMMENDED, of_model, with_outcomes
-from nba_shots_dag.model.scoring import player_scoring, team_scoring
+from nba_shots_dag.model.scoring import quality_tables
 from nba_shots_dag.pipeline.games import (
     game_store,
     load_graphs,
@@ -31,10 +27,9 @@ from nba_shots_dag.pipeline.pages import REPORT_FILE
 from nba_shots_dag.pipeline.registry import StoredModel
 from nba_shots_dag.pipeline.versions import CODE_VERSIONS
 from nba_shots_dag.pipeline.workers import counted
-from nba_shots_dag.shots.releases import OK
 from nba_shots_dag.storage.store import Facts, fingerprint
+from nba_shots_dag.warehouse.build import TABLES
 from nba_shots_dag.warehouse.tables import model as tables
-from nba_shots_dag.warehouse.tables.scoring import PLAYER_SCORING, TEAM_SCORING
 
 if TYPE_CHECKING:
     from nba_shots_dag.model.shot_model import ShotModel
@@ -86,70 +81,66 @@ def _predictions(scorer: Scorer) -> pd.DataFrame:
     return pd.concat([stored[stored["game_id"].isin(unchanged)], scored], ignore_index=True)
 
 
+def _write(folder: Path, rows: dict[str, pd.DataFrame]) -> None:
+    for table in TABLES:
+        if table.name in rows:
+            table.write(folder, rows[table.name])
+
+
+def _quality(scorer: Scorer) -> dict[str, pd.DataFrame]:
+    shots, fouls = (load(scorer.home, scorer.games) for load in (load_shots, load_shooting_fouls))
+    return quality_tables(shots, _predictions(scorer), fouls, scorer.stored.checks)
+
+
 def store_quality(scorer: Scorer, folder: Path) -> Facts:
-    shots, predictions = load_shots(scorer.home, scorer.games), _predictions(scorer)
-    fouls = load_shooting_fouls(scorer.home, scorer.games)
-    quality = with_outcomes(of_model(predictions), shots)
-    quality["expected_points"] = quality["p_make"] * quality["points"]
-    tables.PREDICTIONS.write(folder, predictions[predictions["model"] != RECOMMENDED])
-    tables.SHOT_QUALITY.write(folder, quality)
-    tables.MODEL_CHECKS.write(folder, pd.DataFrame(map(dataclasses.asdict, scorer.stored.checks)))
-    PLAYER_SCORING.write(folder, player_scoring(shots, predictions, fouls))
-    TEAM_SCORING.write(folder, team_scoring(shots, predictions, fouls))
+    _write(folder, rows := _quality(scorer))
     untrained = scorer.games.keys() - scorer.stored.card["games"].keys()
-    return {"shots": len(quality), "games": len(scorer.games), "untrained_games": len(untrained)}
+    shots = len(rows["shot_quality"])
+    return {"shots": shots, "games": len(scorer.games), "untrained_games": len(untrained)}
+
+
+def _embeddings(scorer: Scorer) -> dict[str, pd.DataFrame]:
+    from nba_shots_dag.model.embeddings import ShotEmbeddings, embed, embedding_tables
+
+    def write(graphs: ShotGraphs, game_folder: Path) -> None:
+        embed(scorer.model.network, graphs).save(game_folder / _ARRAYS_FILE)
+
+    folders = scorer.per_game("embeddings", list(scorer.games), write)
+    embeddings = ShotEmbeddings.load(folder / _ARRAYS_FILE for folder in folders)
+    players, _ = players_and_teams(scorer.home)
+    return embedding_tables(load_shots(scorer.home, scorer.games), embeddings, players)
 
 
 def store_embeddings(scorer: Scorer, folder: Path) -> Facts:
-    from nba_shots_dag.model.embeddings import ShotEmbeddings, embed, embedding_tables
-    from nba_shots_dag.pipeline.profiles import store_profiles
-
-    def write(graphs: ShotGraphs, game_folder: Path) -> None:
-        with replacing(game_folder / _ARRAYS_FILE) as scratch:
-            np.savez(scratch, allow_pickle=False, **embed(scorer.model.network, graphs)._asdict())
-
-    def read(game_folder: Path) -> list[np.ndarray]:
-        with np.load(game_folder / _ARRAYS_FILE, allow_pickle=False) as arrays:
-            return [arrays[name] for name in ShotEmbeddings._fields]
-
-    by_game = map(read, scorer.per_game("embeddings", list(scorer.games), write))
-    embeddings = ShotEmbeddings(*map(np.concatenate, zip(*by_game, strict=True)))
-    shots = load_shots(scorer.home, scorer.games)
-    shots = shots[shots["status"] == OK].reset_index(drop=True)
-    situations, shooters, teams = embedding_tables(shots, embeddings)
-    players, _ = players_and_teams(scorer.home)
-    names = players.set_index("player_id")["player_name"]
-    names = names.combine_first(shots.groupby("shooter_id")["shooter_name"].last())
-    tables.SITUATION_EMBEDDINGS.write(folder, situations)
-    tables.SHOOTER_EMBEDDINGS.write(
-        folder, shooters.assign(player_name=shooters["player_id"].map(names))
-    )
-    store_profiles(folder, shots, embeddings.shooter)
-    tables.TEAM_EMBEDDINGS.write(folder, teams)
+    _write(folder, rows := _embeddings(scorer))
     return {
-        "shots": len(situations),
-        "shooters": len(shooters),
-        "teams": int(teams["team_id"].nunique()),
-        "situation_width": embeddings.situation.shape[1],
+        "shots": len(rows["situation_embeddings"]),
+        "shooters": int(rows["shooter_embeddings"]["player_id"].nunique()),
+        "teams": int(rows["team_embeddings"]["team_id"].nunique()),
+        "situation_width": len(rows["situation_embeddings"]["embedding"].iloc[0]),
     }
 
 
 def store_report(scorer: Scorer, folder: Path) -> Facts:
+    from nba_shots_dag.model.study import Study, study_model
     from nba_shots_dag.reports.model_report import write_model_report
 
     home, stored = scorer.home, scorer.stored
     players, teams = players_and_teams(home)
-    write_model_report(
-        folder / REPORT_FILE,
+    quality, embeddings = _quality(scorer), _embeddings(scorer)
+    study_model(
         model=scorer.model,
         graphs=load_league_graphs(home, scorer.games, stored.graph_settings),
         predictions=_predictions(scorer),
         shots=load_shots(home, scorer.games),
-        shooting_fouls=load_shooting_fouls(home, scorer.games),
+        situation_embeddings=embeddings["situation_embeddings"],
+        shooter_embeddings=embeddings["shooter_embeddings"],
+        team_embeddings=embeddings["team_embeddings"],
         players=players,
         teams=teams,
         warnings=stored.card["warnings"],
         checks=stored.checks,
-        simulated=home.simulated,
-    )
+    ).save(folder)
+    scoring = quality["player_scoring"], quality["team_scoring"]
+    write_model_report(folder / REPORT_FILE, Study.load(folder), *scoring, simulated=home.simulated)
     return {}

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.reports.court import court_lines
 
 
@@ -11,5 +12,5 @@ def line_path(points_ft: np.ndarray) -> str:
 
 def court_path() -> dict[str, str]:
     """The outlines of the `floor` and the `paint`, and all the `lines`."""
-    floor, paint, *_ = lines = [line_path(line) for line in court_lines()]
+    floor, paint, *_ = lines = [line_path(line) for line in court_lines(NBA.court)]
     return {"floor": floor, "paint": paint, "lines": "".join(lines)}

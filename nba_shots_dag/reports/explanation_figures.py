@@ -12,8 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
+from nba_shots_dag.basketball.court import Court
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs, nearest_neighbours
-from nba_shots_dag.reports.court import MID_COURT_X_FT, draw_half_court
+from nba_shots_dag.reports.court import draw_half_court
 from nba_shots_dag.reports.style import (
     BLUE,
     GREEN,
@@ -50,14 +51,18 @@ _NODE_COLOURS = np.repeat(list(_ROLES.values()), [1, 4, 5, 1]).tolist()
 
 @styled
 def attention_figure(
-    shots: ShotGraphs, weights: "Attention", titles: Sequence[str], names: Mapping[int, str]
+    shots: ShotGraphs,
+    weights: "Attention",
+    titles: Sequence[str],
+    courts: Sequence[Court],
+    names: Mapping[int, str],
 ) -> Figure:
     """Figure 6, for one shot or several side by side. `names` labels players by their id."""
     figure = new_figure(5.8, 4.8 * len(shots))
     axes = figure.subplots(1, len(shots), squeeze=False)[0]
-    for row, (ax, title) in enumerate(zip(axes, titles, strict=True)):
+    for row, (ax, title, court) in enumerate(zip(axes, titles, courts, strict=True)):
         xy_ft = shots.nodes[row, ..., :2]
-        draw_half_court(ax, depth_ft=max(MID_COURT_X_FT, xy_ft[-1, 0, 0] + 2))
+        draw_half_court(ax, max(court.mid_court_x_ft, xy_ft[-1, 0, 0] + 2), court)
         _draw_edges(ax, xy_ft, shots.neighbours[row], weights.spatial[row], weights.temporal[row])
         labels = [names.get(player, "") for player in shots.player_ids[row].tolist()]
         _draw_nodes(ax, xy_ft, weights.nodes[row], labels)

@@ -1,4 +1,4 @@
-"""The embeddings flattened by t-SNE: the paper's Figure 5, and the same for teams."""
+"""The maps of `model.maps`, whose rows have an `x` and a `y`: the paper's Figure 5."""
 
 from typing import Any
 
@@ -7,7 +7,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
-from sklearn.manifold import TSNE
 
 from nba_shots_dag.reports.point_names import name_points
 from nba_shots_dag.reports.style import (
@@ -22,9 +21,6 @@ from nba_shots_dag.reports.style import (
     styled,
 )
 
-FEWEST_POINTS = 4
-# t-SNE is the dearest step of a report, and more dots would only hide one another.
-MOST_SITUATIONS = 1000
 _POSITIONS = {
     "G": ("Guard", BLUE),
     "FG": ("Guard-forward", SKY),
@@ -35,21 +31,11 @@ _POSITIONS = {
 }
 
 
-def flatten(embeddings: pd.Series) -> np.ndarray:
-    """Two coordinates per vector, which keep near ones near. Long distances mean nothing."""
-    vectors = np.stack(embeddings.tolist())
-    perplexity = float(np.clip(len(vectors) / 3, 1, 30))
-    return TSNE(perplexity=perplexity, max_iter=500, angle=0.7, random_state=0).fit_transform(
-        vectors
-    )
-
-
 @styled
 def shooter_map(shooters: pd.DataFrame) -> Figure:
-    """Rows of `embedding, player_name, position, shots`, coloured by listed position."""
-    shooters = shooters.sort_values("shots", ascending=False, kind="stable")
+    """Rows of `player_name, position`, coloured by listed position. The first get their names."""
     figure = new_figure(5.6)
-    ax, points = _bare(figure.subplots()), flatten(shooters["embedding"])
+    ax, points = _bare(figure.subplots()), _points(shooters)
     letters = (
         shooters["position"].fillna("").map(lambda listed: "".join(sorted({*listed} & {*"GFC"})))
     )
@@ -64,11 +50,10 @@ def shooter_map(shooters: pd.DataFrame) -> Figure:
 
 @styled
 def situation_map(situations: pd.DataFrame) -> Figure:
-    """A sample of rows of `embedding, points, p_make`, coloured by value and by quality."""
-    situations = situations.sample(min(len(situations), MOST_SITUATIONS), random_state=0)
+    """Rows of `points, p_make`, coloured by value and by quality."""
     figure = new_figure(4.3)
     by_value, by_quality = map(_bare, figure.subplots(1, 2))
-    points = flatten(situations["embedding"])
+    points = _points(situations)
     for value, label, colour in (2, "Twos", ORANGE), (3, "Threes", BLUE):
         _dots(by_value, points[situations["points"] == value], s=9, c=colour, label=label)
     by_value.legend(markerscale=2, handletextpad=0.1)
@@ -81,16 +66,20 @@ def situation_map(situations: pd.DataFrame) -> Figure:
 
 @styled
 def team_map(teams: pd.DataFrame) -> Figure:
-    """Rows of `embedding, side, abbreviation, shots`; a larger dot rests on more shots."""
+    """Rows of `side, abbreviation, shots`; a larger dot rests on more shots."""
     figure = new_figure(4.0)
     sides = {"attack": RED, "defence": BLUE}
     for ax, (side, colour) in zip(figure.subplots(1, 2), sides.items(), strict=True):
-        rows = teams[teams["side"] == side].sort_values("shots", ascending=False, kind="stable")
-        points, area = flatten(rows["embedding"]), 10 + 60 * rows["shots"] / rows["shots"].max()
+        rows = teams[teams["side"] == side]
+        points, area = _points(rows), 10 + 60 * rows["shots"] / rows["shots"].max()
         _dots(_bare(ax), points, s=area, c=colour, alpha=0.6)
         ax.set_title(side.capitalize())
         name_points(ax, points, rows["abbreviation"])
     return figure
+
+
+def _points(rows: pd.DataFrame) -> np.ndarray:
+    return rows[["x", "y"]].to_numpy()
 
 
 def _dots(ax: Axes, points: np.ndarray, **look: Any) -> PathCollection:

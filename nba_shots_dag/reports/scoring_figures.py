@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from nba_shots_dag.basketball.court import Court
 from nba_shots_dag.reports.court import draw_half_court
 from nba_shots_dag.reports.point_names import name_points
 from nba_shots_dag.reports.style import BLUE, GREY, INK, ORANGE, new_figure, styled
@@ -15,18 +16,18 @@ _FEWEST_IN_CELL = 3
 
 
 @styled
-def shot_value_figure(shots: pd.DataFrame) -> Figure:
+def shot_value_figure(shots: pd.DataFrame, court: Court) -> Figure:
     """Expected points over the floor, and by distance for tight and open shots."""
     figure = new_figure(4.3)
     floor, curves = figure.subplots(1, 2, width_ratios=(1, 1.35))
     shots = shots.assign(expected=shots["p_make"] * shots["points"])
-    draw_half_court(floor, depth_ft=32)
+    draw_half_court(floor, 32, court)
     cells = floor.hexbin(
         shots["x_ft"],
         shots["y_ft"],
         shots["expected"],
         gridsize=(19, 14),
-        extent=(-5, 33, -24, 24),
+        extent=(court.baseline_x_ft, 33, 1 - court.sideline_y_ft, court.sideline_y_ft - 1),
         mincnt=_FEWEST_IN_CELL,
         cmap="RdYlBu_r",
         vmin=0.65,

@@ -42,6 +42,10 @@ def known_shots(games=40, per_game=150, teams=10, seed=0):
             "shot_distance_ft": distance_ft,
             "closest_defender_ft": rng.uniform(0, 9, count),
             "shot_clock": rng.uniform(0, 24, count),
+            "doubts": [[]] * count,
+            "competition": "NBA",
+            "season": "2015-16",
+            "playoffs": False,
             "truth": truth,
         }
     )

@@ -25,6 +25,13 @@ def test_losing_misses_is_a_skew():
     assert losses_by_reason(attempts).set_index("status").loc["not tracked", "made"] == 0
 
 
+def test_doubted_shots_count_as_lost():
+    attempts = SHOTS.assign(doubts=[[] if made else ["frozen"] for made in SHOTS["made"]])
+    assert skews(attempts).set_index("measure").loc["Makes", "found"] == 100
+    made = losses_by_reason(attempts).set_index("status")["made"]
+    assert made.to_dict() == {"found, with doubts": 0, "used": 1}
+
+
 def test_losing_shots_at_random_is_rarely_called_a_skew():
     tables = pd.concat(skews(losing(0.25, seed)) for seed in range(1, 61))
     assert ((tables["lower"] < 0) & (tables["upper"] > 0)).mean() == pytest.approx(0.95, abs=0.04)

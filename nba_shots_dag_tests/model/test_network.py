@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 import torch
 from numpy.testing import assert_allclose
@@ -6,7 +5,7 @@ from torch.testing import assert_close
 from torch_geometric.data import Batch
 
 from nba_shots_dag.graphs.dataset import GraphTensors, ShotGraphDataset
-from nba_shots_dag.model.embeddings import attention, embed, embedding_tables
+from nba_shots_dag.model.embeddings import attention, embed
 from nba_shots_dag.model.network import ShotNetwork
 from nba_shots_dag.model.settings import ARCHITECTURES, ModelSettings
 from nba_shots_dag.model.shot_features import shot_features
@@ -63,16 +62,3 @@ def test_a_play_and_its_mirror_image_are_the_same_play():
     for plain, mirrored in zip(*(embed(network, side) for side in sides), strict=True):
         assert_allclose(plain, mirrored)
     assert_allclose(*map(shot_features, sides))
-
-
-def test_player_and_team_embeddings_average_their_shots():
-    shots, embeddings = GRAPHS.shots, embed(random_network(), GRAPHS)
-    tables = embedding_tables(shots, embeddings)
-    shooter = tables.shooters.iloc[0]
-    own = shots["shooter_id"] == shooter["player_id"]
-    assert shooter["shots"] == own.sum()
-    assert_allclose(shooter["embedding"], embeddings.shooter[own].mean(axis=0), atol=1e-6)
-    team = tables.teams[tables.teams["side"] == "defence"].iloc[0]
-    conceded = embeddings.defence[shots["opponent_id"] == team["team_id"]]
-    assert_allclose(team["embedding"], conceded.mean(axis=0), atol=1e-6)
-    assert_allclose(np.stack(tables.situations["embedding"]), embeddings.situation)

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nba_shots_dag.basketball.season import seasons_in
 from nba_shots_dag.model.scoring import player_scoring, team_scoring
-from nba_shots_dag.model.shrinkage import shrunk_means
+from nba_shots_dag.ratings.shrinkage import shrunk_means
 from nba_shots_dag.warehouse.tables.scoring import PLAYER_SCORING, TEAM_SCORING
 from nba_shots_dag_tests.model.known_shots import known_shots, predictions_of
 
@@ -64,6 +65,17 @@ def test_a_defence_is_not_blamed_for_meeting_the_best_attack():
     defences = teams.loc["defence"]
     assert defences["expected_points_per_shot"].idxmax() == 9
     assert abs(defences.loc[9, "selection"]) < 2
+
+
+@pytest.mark.parametrize("split", [player_scoring, team_scoring])
+@pytest.mark.parametrize("other", [{"playoffs": True}, {"season": "2014-15"}, {"competition": "X"}])
+def test_another_season_changes_no_figure_of_this_one(split, other):
+    own = known_shots(games=4, teams=3)
+    more = known_shots(games=2, teams=3, seed=1).assign(**other)
+    both = pd.concat([own, more.assign(game_id="other:" + more["game_id"])], ignore_index=True)
+    alone, beside = (split(shots, predictions_of(shots), NO_FOULS) for shots in (own, both))
+    pd.testing.assert_frame_equal(seasons_in(own)[0].rows_of(beside).reset_index(drop=True), alone)
+    assert len(seasons_in(beside)) == 2
 
 
 def test_fouls_are_rated_over_all_attempts_of_the_games_with_play_by_play():

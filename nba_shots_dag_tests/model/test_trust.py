@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from nba_shots_dag.model.shot_locations import location_weights
 from nba_shots_dag.model.trust import HeldOutSpace
 from nba_shots_dag.model.trust_players import player_identification
 from nba_shots_dag.model.trust_plays import nearest_in_other_games, neighbour_agreement
+from nba_shots_dag.ratings.shot_locations import location_weights
 from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots
 
 SHOTS = known_shots(games=10, teams=2)

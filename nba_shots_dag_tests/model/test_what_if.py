@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.model.what_if import defender_what_if
 from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots
 
@@ -23,7 +24,7 @@ class LikesRoom:
 @given(st.integers(0, len(SEEN) - 1))
 def test_curves_start_at_the_real_scene_and_follow_whoever_is_closest(row):
     before = SEEN.nodes[row].copy()
-    curves = defender_what_if(LikesRoom(), SEEN[[row]], SEEN)
+    curves = defender_what_if(LikesRoom(), SEEN[[row]], SEEN, NBA.court)
     starts = curves[curves["moved_ft"] == 0]
     assert starts["player_id"].tolist() == SEEN.player_ids[row, 5:].tolist()
     assert starts["p_make"].to_numpy() == pytest.approx(closest_ft(SEEN)[row] / 100)
@@ -38,7 +39,7 @@ def test_no_scene_is_more_open_than_those_seen():
     row = closest_ft(SEEN).argmin()
     tight, everything = SEEN[closest_ft(SEEN) < 4], SEEN
     furthest_ft = [
-        100 * defender_what_if(LikesRoom(), SEEN[[row]], seen)["p_make"].max()
+        100 * defender_what_if(LikesRoom(), SEEN[[row]], seen, NBA.court)["p_make"].max()
         for seen in (tight, everything)
     ]
     assert 2 < furthest_ft[0] < 4 < furthest_ft[1]

@@ -1,17 +1,23 @@
 import html
 import re
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.model.checks import Check
 from nba_shots_dag.model.comparison import of_model, with_outcomes
 from nba_shots_dag.model.cross_fit import cross_fit
-from nba_shots_dag.model.embeddings import attention
+from nba_shots_dag.model.embeddings import attention, embed, embedding_tables
+from nba_shots_dag.model.scoring import player_scoring, team_scoring
 from nba_shots_dag.model.settings import PRESETS
+from nba_shots_dag.model.study import Study, study_model
 from nba_shots_dag.model.what_if import defender_what_if
+from nba_shots_dag.reports.calibration_figures import model_figures
 from nba_shots_dag.reports.explanation_figures import attention_figure, what_if_figure
 from nba_shots_dag.reports.model_report import write_model_report
 from nba_shots_dag.reports.style import figure_bytes
@@ -22,6 +28,7 @@ SHOTS = known_shots(games=12, teams=4).assign(covered=True, blocked=False)
 SHOTS.loc[SHOTS["shooter_id"] == 11, "shooter_name"] = MARKUP
 SHOTS.loc[::10, "status"] = "not tracked"
 SHOTS[["x_ft", "y_ft"]] = graphs_of(SHOTS).nodes[:, -1, 0, :2]
+SHOTS["playoffs"] = SHOTS["game_id"] == SHOTS["game_id"].max()
 GRAPHS = graphs_of(SHOTS[SHOTS["status"] == "ok"])
 
 
@@ -38,17 +45,21 @@ def report_on(model, shots, path, **notices):
         columns={"shooter_id": "player_id", "shooter_name": "player_name"}
     )
     predictions = model.predict(graphs)
-    write_model_report(
-        path / "model.html",
+    embeddings = embedding_tables(shots, embed(model.network, graphs), players)
+    study_model(
         model=model,
         graphs=graphs,
         predictions=predictions,
         shots=shots,
-        shooting_fouls=pd.DataFrame(),
+        situation_embeddings=embeddings["situation_embeddings"],
+        shooter_embeddings=embeddings["shooter_embeddings"],
+        team_embeddings=embeddings["team_embeddings"],
         players=players.assign(position=np.resize(["G", "F-C", None], len(players))),
         teams=pd.DataFrame({"team_id": [1, 2, 3], "abbreviation": ["AAA", "BBB", MARKUP]}),
-        **{"warnings": [], "checks": [], "simulated": True} | notices,
-    )
+        **{"warnings": [], "checks": []} | notices,
+    ).save(path)
+    scoring = (rows(shots, predictions, pd.DataFrame()) for rows in (player_scoring, team_scoring))
+    write_model_report(path / "model.html", Study.load(path), *scoring, simulated=True)
     page = (path / "model.html").read_text(encoding="utf-8")
     return re.sub(r"base64,[^\"]+", "", page), with_outcomes(predictions, shots)
 
@@ -66,7 +77,9 @@ def test_the_page_is_whole_self_contained_and_keeps_names_as_text(model, tmp_pat
     assert page.index("It is off by 9.9.") < page.index("In short")
     assert "Can I trust the percentages?</b> Not yet" in " ".join(page.split())
     assert "GNN, log loss" not in page
-    assert page.count("<figure>") == 10
+    assert page.count("<figure>") == 10 + 2  # The one play-off game has only its two teams' sides.
+    assert "best looks</b> in the NBA 2015-16 play-offs" in page
+    assert page.index("Attack, NBA 2015-16 play-offs") < page.index("Attack, NBA 2015-16 regular")
     assert all(link.startswith(("#", "data:")) for link in re.findall('(?:src|href)="(.*?)"', page))
     assert MARKUP in html.unescape(page)
     assert "<img src=x>" not in page
@@ -86,14 +99,29 @@ def test_a_handful_of_shots_gets_plain_words_and_no_verdict(model, tmp_path):
     assert not re.search(r"\bnan\b", page)
 
 
+def test_drawing_the_report_needs_no_torch():
+    code = "import sys, nba_shots_dag.reports.model_report; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"
+
+
+def test_each_model_has_a_figure_of_its_own(model):
+    figures = model_figures(with_outcomes(model.predict(GRAPHS), SHOTS))
+    titles = {name: [ax.get_title("left") for ax in each.axes] for name, each in figures.items()}
+    assert titles["boosting"] == ["Gradient boosting"]
+    assert titles["gnn_brier"] == ["GNN, Brier loss"]
+    assert len(titles["reliability"]) == 4
+
+
 def test_a_shot_is_drawn_beside_another_with_its_what_if(model):
     shots = GRAPHS[[0, 1]]
     names = dict.fromkeys(shots.player_ids[0].tolist(), MARKUP)
-    courts = attention_figure(shots, attention(model.network, shots), [MARKUP, "Other"], names)
+    courts = attention_figure(
+        shots, attention(model.network, shots), [MARKUP, "Other"], [NBA.court] * 2, names
+    )
     assert [ax.get_title("left") for ax in courts.axes] == [MARKUP, "Other"]
     assert [text.get_text() for text in courts.axes[0].texts] == [MARKUP] * 10
 
-    curves = defender_what_if(model, shots[:1], GRAPHS)
+    curves = defender_what_if(model, shots[:1], GRAPHS, NBA.court)
     own = of_model(model.predict(shots[:1]))["p_make"].item()
     assert curves.loc[curves["moved_ft"] == 0, "p_make"].tolist() == pytest.approx([own] * 5)
     lines = what_if_figure(curves, names)

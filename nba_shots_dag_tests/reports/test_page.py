@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.reports.court import court_lines, draw_half_court
 from nba_shots_dag.reports.page import figure, render_page, table, write_page
 from nba_shots_dag.reports.style import figure_bytes, new_figure, save_figure, styled
@@ -63,6 +64,6 @@ def test_the_same_figure_gives_the_same_bytes(tmp_path):
 
 
 def test_the_three_point_line_is_22_ft_out_in_the_corners_and_23_75_above_them():
-    line = court_lines()[-1]
+    line = court_lines(NBA.court)[-1]
     assert np.abs(line[:, 1]).max() == pytest.approx(22)
     assert np.hypot(*line[1:-1].T) == pytest.approx(23.75)

@@ -1,72 +1,85 @@
 """The tables that the champion shot model fills."""
 
+from nba_shots_dag.basketball.competition import SEASON_KEY
 from nba_shots_dag.warehouse.schema import VECTOR, Column, Table
 from nba_shots_dag.warehouse.tables.columns import (
     EVENT_ID,
     GAME_ID,
     PLAYER_ID,
     PLAYER_NAME,
+    SEASON_COLUMNS,
     SHOT_KEY,
     TEAM_ID,
 )
 
-_P_MAKE = Column("p_make", "DOUBLE", "The chance that the shot goes in.")
+_P_MAKE = Column("p_make", "DOUBLE", "The chance that the shot goes in.", (0, 1))
+SIDES = ("attack", "defence")
+AT_LEAST_ONE = (1, float("inf"))
 
 PREDICTIONS = Table(
     "predictions",
-    "One row per found shot and model, from a model that did not train on that game.",
+    "One row per sound shot and model, from a model that did not train on that game.",
     (*SHOT_KEY, "model"),
     (
         GAME_ID,
         EVENT_ID,
         Column("model", "TEXT", "constant, logistic, boosting, gnn_brier or gnn_log_loss."),
-        Column("fold", "INTEGER", "The fold that left the game out. NULL if it came later."),
+        Column(
+            "fold", "INTEGER", "The fold that left the game out. NULL if it came later.", (0, 4)
+        ),
         _P_MAKE,
     ),
 )
 
 SHOT_QUALITY = Table(
     "shot_quality",
-    "One row per found shot, from the recommended model, which did not train on that game.",
+    "One row per sound shot, from the recommended model, which did not train on that game.",
     SHOT_KEY,
     (
         GAME_ID,
         EVENT_ID,
         _P_MAKE,
-        Column("expected_points", "DOUBLE", "p_make times the shot's value, without free throws."),
+        Column(
+            "expected_points",
+            "DOUBLE",
+            "p_make times the shot's value, without free throws.",
+            (0, 3),
+        ),
     ),
 )
 
 SITUATION_EMBEDDINGS = Table(
     "situation_embeddings",
-    "One row per found shot. Near vectors are similar plays.",
+    "One row per sound shot. Near vectors are similar plays.",
     SHOT_KEY,
     (GAME_ID, EVENT_ID, Column("embedding", VECTOR, "The whole scene; its mirror image's too.")),
 )
 
 SHOOTER_EMBEDDINGS = Table(
     "shooter_embeddings",
-    "One row per player with a found shot. Near vectors are similar shooters.",
-    ("player_id",),
+    "One row per player and season with a sound shot. Near vectors are similar shooters.",
+    ("player_id", *SEASON_KEY),
     (
         PLAYER_ID,
         PLAYER_NAME,
-        Column("shots", "INTEGER", "The shots behind the embedding."),
-        Column("games", "INTEGER", "The games that they come from."),
+        Column("shots", "INTEGER", "The shots behind the embedding.", AT_LEAST_ONE),
+        Column("games", "INTEGER", "The games that they come from.", AT_LEAST_ONE),
         Column("embedding", VECTOR, "The mean over his shots of the shooter's embedding."),
+        *SEASON_COLUMNS,
     ),
 )
 
 TEAM_EMBEDDINGS = Table(
     "team_embeddings",
-    "One row per team and side.",
-    ("team_id", "side"),
+    "One row per team, side and season.",
+    ("team_id", "side", *SEASON_KEY),
     (
         TEAM_ID,
-        Column("side", "TEXT", "attack or defence."),
-        Column("shots", "INTEGER", "The shots taken or conceded."),
-        Column("games", "INTEGER", "The games that they come from."),
+        Column("side", "TEXT", "attack or defence.", values=SIDES),
+        Column("shots", "INTEGER", "The shots taken or conceded.", AT_LEAST_ONE),
+        Column("games", "INTEGER", "The games that they come from.", AT_LEAST_ONE),
         Column("embedding", VECTOR, "The mean over those shots of the side's embedding."),
+        *SEASON_COLUMNS,
     ),
 )
 

@@ -1,0 +1,151 @@
+"""All that is worked out about a champion for its report, stored so that the report only draws."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+
+from nba_shots_dag.atomic import replacing
+from nba_shots_dag.basketball.season import seasons_in
+from nba_shots_dag.graphs.shot_graphs import ShotGraphs
+from nba_shots_dag.model import lost_shots, maps
+from nba_shots_dag.model.breakdowns import breakdowns
+from nba_shots_dag.model.calibration import brier_parts, reliability_table, score_table
+from nba_shots_dag.model.checks import CHECKS, Check
+from nba_shots_dag.model.comparison import (
+    RECOMMENDED,
+    SHOT_KEY,
+    comparison_table,
+    of_model,
+    with_outcomes,
+)
+from nba_shots_dag.model.trust_players import FEWEST_PLAYERS, FEWEST_SHOTS
+
+if TYPE_CHECKING:
+    from nba_shots_dag.model.shot_model import ShotModel
+
+PAIRS = (
+    (RECOMMENDED, "constant"),
+    (RECOMMENDED, "logistic"),
+    (RECOMMENDED, "boosting"),
+    ("gnn_brier", "boosting"),
+    ("gnn_log_loss", "boosting"),
+    ("gnn_brier", "gnn_log_loss"),
+)
+FEWEST_SHOTS_SHOWN = 30
+_SPOT = ["x_ft", "y_ft", "shot_distance_ft", "closest_defender_ft", "points", "p_make"]
+_FACTS_FILE = "study.json"
+
+
+@dataclass(frozen=True)
+class Study:
+    facts: dict[str, Any]
+    tables: dict[str, pd.DataFrame]
+
+    def save(self, folder: Path) -> None:
+        """Write one Parquet file for each table, and `study.json`."""
+        for name, table in self.tables.items():
+            with replacing(folder / f"{name}.parquet") as scratch:
+                table.to_parquet(scratch, index=False)
+        with replacing(folder / _FACTS_FILE) as scratch:
+            scratch.write_text(json.dumps({"facts": self.facts, "tables": list(self.tables)}))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        stored = json.loads((folder / _FACTS_FILE).read_bytes())
+        tables = {name: pd.read_parquet(folder / f"{name}.parquet") for name in stored["tables"]}
+        return cls(stored["facts"], tables)
+
+
+def study_model(
+    *,
+    model: "ShotModel",
+    graphs: ShotGraphs,
+    predictions: pd.DataFrame,
+    shots: pd.DataFrame,
+    situation_embeddings: pd.DataFrame,
+    shooter_embeddings: pd.DataFrame,
+    team_embeddings: pd.DataFrame,
+    players: pd.DataFrame,
+    teams: pd.DataFrame,
+    warnings: Sequence[str],
+    checks: Sequence[Check],
+) -> Study:
+    """Judge `model` by its held-out `predictions` of `graphs`, and test and map its embeddings.
+
+    `predictions` include those of `shot_quality`. The other tables are as in the warehouse.
+    """
+    from nba_shots_dag.model.evidence import gather_evidence
+
+    attempts = shots[shots["game_id"].isin(predictions["game_id"])].reset_index(drop=True)
+    predictions = with_outcomes(predictions[[*SHOT_KEY, "model", "p_make"]], attempts)
+    scored = attempts.merge(of_model(predictions)[[*SHOT_KEY, "p_make"]], on=SHOT_KEY)
+    games = set(attempts["game_id"])
+    shots_per_game = len(attempts) / (2 * len(games))
+    evidence = vars(gather_evidence(model, graphs, attempts)).copy()
+    # Shots are drawn on one court, and what a spot is worth depends on the three-point line.
+    competition = seasons_in(scored)[0].competition
+    spots = scored.loc[scored["competition"] == competition, _SPOT]
+    regulars = shooter_embeddings[shooter_embeddings["shots"] >= FEWEST_SHOTS_SHOWN]
+    facts = {
+        "games": len(games),
+        "untrained_games": len(games - set(model.training_games)),
+        "attempts": len(attempts),
+        "shots": len(scored),
+        "shots_per_game": shots_per_game,
+        "competition": competition,
+        "warnings": list(warnings),
+        "checks": [
+            asdict(check) | {"passed": bool(check.passed), "claim": CHECKS[check.name]}
+            for check in checks
+        ],
+        "explained_shots": evidence.pop("explained_shots"),
+        "halves": {"fewest_shots": FEWEST_SHOTS, "fewest_players": FEWEST_PLAYERS},
+        "fewest_shots_shown": FEWEST_SHOTS_SHOWN,
+        "reweighted": {
+            rival: lost_shots.reweighted_gain(attempts, predictions, rival)
+            for rival in ("constant", "boosting")
+        },
+    }
+    tables = {
+        "spots": spots,
+        "worth": _worth(spots),
+        "team_names": teams[["team_id", "abbreviation"]],
+        **_accuracy(predictions, scored, shots_per_game),
+        "reasons": lost_shots.losses_by_reason(attempts),
+        "kinds": lost_shots.losses_by_kind(attempts),
+        "skews": lost_shots.skews(attempts),
+        **{f"{name}_test": table for name, table in evidence.items()},
+        "situation_map": maps.situation_map(
+            situation_embeddings.merge(scored[[*SHOT_KEY, "points", "p_make"]])
+        ),
+        "shooter_maps": maps.season_maps(regulars.merge(players[["player_id", "position"]])),
+        "team_maps": maps.season_maps(team_embeddings, "side"),
+    }
+    return Study(facts, tables)
+
+
+def _worth(spots: pd.DataFrame) -> pd.DataFrame:
+    """One row: the expected points of a shot of each kind."""
+    expected, three = spots["p_make"] * spots["points"], spots["points"] == 3
+    at_rim = spots["shot_distance_ft"] < 4
+    kinds = {"rim": at_rim, "other_twos": ~at_rim & ~three, "threes": three}
+    return pd.DataFrame([{kind: expected[rows].mean() for kind, rows in kinds.items()}])
+
+
+def _accuracy(
+    predictions: pd.DataFrame, scored: pd.DataFrame, shots_per_game: float
+) -> dict[str, pd.DataFrame]:
+    scores = score_table(predictions)
+    models = list(scores["model"])
+    parts = [brier_parts(*of_model(predictions, m)[["made", "p_make"]].T.values) for m in models]
+    pairs = [pair for pair in PAIRS if set(pair) <= set(models)]
+    return {
+        "scores": scores.join(pd.DataFrame(parts)),
+        "reliability": reliability_table(predictions),
+        "comparisons": comparison_table(predictions, pairs, shots_per_game),
+        "breakdowns": pd.concat(breakdowns(scored), names=["by"]).reset_index("by"),
+    }

@@ -1,0 +1,1 @@
+"""Figures of players and teams: shrunk means, mean embeddings and shot locations."""
