@@ -1,136 +1,281 @@
-"""One simulated game: what happened on the court, and the truth about every shot."""
+"""The run of a game: periods, possessions, whistles, free throws and substitutions."""
 
-import datetime
 from dataclasses import dataclass
+from random import Random
 
-import numpy as np
-import pandas as pd
+from nba_shots_dag.basketball.competition import Competition
+from nba_shots_dag.simulation import plays, restarts
+from nba_shots_dag.simulation.actions import outside, space
+from nba_shots_dag.simulation.floor import CARRY_FT, SPRINT_FT_S, Floor, Player
+from nba_shots_dag.simulation.outcomes import out_of_bounds, rebound, shoot
+from nba_shots_dag.simulation.scorer import (
+    BAD_PASS,
+    LOST_BALL,
+    PERSONAL,
+    SHOOTING,
+    TRAVELING,
+    Event,
+    Scorer,
+)
+from nba_shots_dag.simulation.shot_kinds import KINDS, ShotKind
+from nba_shots_dag.simulation.teams import Team
 
-from nba_shots_dag.shots import court
-from nba_shots_dag.simulation.ball import PASSER, Ball, move_ball
-from nba_shots_dag.simulation.movement import run_plays
-from nba_shots_dag.simulation.outcomes import Shots, take_shots
-from nba_shots_dag.simulation.plays import AFTER_S, BEFORE_S, Plays
-from nba_shots_dag.simulation.shot_kinds import BY_KIND, KIND_NAMES
-from nba_shots_dag.sources.action_types import ACTION_TYPES
-
-WHISTLE_AFTER_S = 0.3
-CUT_MS = 15_000
-EVENTS_PER_SHOT = 5  # The shot, a rebound or a foul, and up to three free throws.
-LATE_ENTRY_SHARE = 0.01
+TURNOVER_SHARE, FOUL_SHARE, TECHNICAL_SHARE, TIMEOUT_SHARE = 0.12, 0.06, 0.1, 0.15
+TEAM_REBOUND_SHARE, OFFENSIVE_REBOUND_SHARE, SECOND_SHOT_SHARE = 0.08, 0.24, 0.8
+BREAK_SHARE_AFTER = {"turnover": 0.6, "defensive_rebound": 0.12}
+# At a whistle, the chance that a starter leaves, and that his substitute does.
+LEAVING_SHARES = (0.06, 0.12)
+FOULS_TO_GIVE = 4
+# A game that must go to overtime is kept this close, by turnovers: no shot's draw is touched.
+CLOSE_POINTS = 5
 
 
-@dataclass(frozen=True)
+@dataclass
+class Clip:
+    """A stretch of steps without a dead ball."""
+
+    first_step: int
+    period: int
+    players: list[Player]
+    follows_a_basket: bool  # The clock ran on before it.
+
+
+@dataclass
+class Possession:
+    side: int
+    start: Event
+    started_by: str
+    players: list[Player]  # Those who were on the floor for its last play.
+    end: Event
+    ended_by: str = ""
+    transition: bool = False
+
+
 class Game:
-    """Arrays are [play, frame]; `paths` adds the place. `shots` includes the fouled misses."""
+    def __init__(
+        self, teams: tuple[Team, Team], competition: Competition, step_s: float, rng: Random
+    ) -> None:
+        self.teams, self.competition, self.rng = teams, competition, rng
+        self.rosters = [
+            [Player(team, side, number, int(id_)) for number, id_ in enumerate(team.player_ids)]
+            for side, team in enumerate(teams)
+        ]
+        starters = self.rosters[0][:5] + self.rosters[1][:5]
+        self.floor = Floor(competition, step_s, rng, starters, starters[0])
+        self.scorer = Scorer(self.floor)
+        self.clips: list[Clip] = []
+        self.possessions: list[Possession] = []
+        self.period = self.attempts = 0
+        self.first_side, self.home_basket = rng.randrange(2), rng.randrange(2)
 
-    game_id: str
-    date: datetime.date
-    plays: Plays
-    time_s: np.ndarray
-    unix_ms: np.ndarray
-    game_clock: np.ndarray
-    shot_clock: np.ndarray
-    paths: np.ndarray
-    ball: Ball
-    shots: pd.DataFrame
+    def play(self, attempts: int, overtime: bool) -> None:
+        """Play until about `attempts` shots have been logged, or the periods' time is up."""
+        competition, floor = self.competition, self.floor
+        periods = range(1, competition.periods + overtime + 1)
+        whole_s = sum(map(competition.length_of, periods))
+        for self.period in periods:
+            share = sum(map(competition.length_of, periods[: self.period])) / whole_s
+            must_tie = overtime and self.period == competition.periods
+            horn_s = floor.played_s + competition.length_of(self.period)
+            self._start_period()
+            # The last plays, and those that bring about a tie, must fit in as well.
+            while self.attempts < share * attempts and floor.played_s < horn_s - 60 - 90 * must_tie:
+                is_far_ahead = self._lead >= CLOSE_POINTS and self.period <= competition.periods
+                self._trip(must_lose_ball=overtime and is_far_ahead)
+            while must_tie and self._lead:
+                self._trip(self._lead > 0, free_points=max(-self._lead, 0))
+            if self.period == periods[-1] and not self._lead:
+                self._trip(free_points=1)
+            self._end_period()
 
+    @property
+    def _lead(self) -> int:
+        return self.scorer.score[self.floor.attacking] - self.scorer.score[1 - self.floor.attacking]
 
-def play_game(
-    game_id: str, date: datetime.date, plays: Plays, frame_rate_hz: float, rng: np.random.Generator
-) -> Game:
-    frames = np.arange(-int(BEFORE_S * frame_rate_hz), int(AFTER_S * frame_rate_hz) + 1)
-    time_s = frames / frame_rate_hz
-    paths = run_plays(plays, time_s, rng)
-    rounds = take_shots(plays, paths, time_s, rng)
-    ball = move_ball(plays, paths, time_s, rounds, rng)
+    def _start_period(self) -> None:
+        floor, periods = self.floor, self.competition.periods
+        floor.attacking = self.first_side ^ (1 < self.period < periods)
+        floor.basket = self.home_basket ^ floor.attacking ^ (self.period > periods // 2)
+        floor.possession_id += 1
+        jumps = self.period == 1 or self.period > periods
+        if self.period > 1:
+            self._substitute(is_logged=False)
+        self._cut()
+        if jumps:
+            restarts.line_up_to_jump(floor)
+        else:
+            restarts.line_up_to_inbound(floor, in_front_court=False)
+        self.scorer.period_start()
+        self._open("period_start")
+        if not jumps:
+            restarts.inbound(floor)
+            return
+        winner = floor.handler = floor.attack[0]
+        self.scorer.jump_ball(floor.players[4], floor.players[9], winner)
+        floor.clock_runs = True
+        floor.wait(0.75)
+        floor.land(winner.hands, CARRY_FT)
+        floor.take(winner)
+        floor.start_clocks()
 
-    whistle_s = np.full(len(plays), np.inf)
-    for shots in rounds:
-        whistle_s[shots.play[shots.fouled]] = shots.release_s[shots.fouled] + WHISTLE_AFTER_S
-    running_s = np.minimum(time_s, whistle_s[:, np.newaxis])
-    game_clock = (plays.release_clock[:, np.newaxis] - running_s).round(2)
-    shot_clock = _shot_clock(plays, rounds[0], running_s)
-    unix_ms = _time_stamps(date, plays, time_s)
+    def _end_period(self) -> None:
+        floor = self.floor
+        space(floor, {floor.handler: outside(floor, 0)})
+        floor.dribble(6)
+        floor.let_go("period_end")
+        self.possessions[-1].players = list(floor.players)
+        self.scorer.period_end()
+        self._close("period_end")
 
-    facts = [_facts(plays, shots, unix_ms, game_clock) for shots in rounds]
-    table = pd.DataFrame({name: np.concatenate([f[name] for f in facts]) for name in facts[0]})
-    table = table.sort_values("release_unix_ms", ignore_index=True)
-    table.insert(0, "game_id", game_id)
-    table.insert(1, "event_id", _event_numbers(table["play"], rng))
-    table["logged_clock"] = _logged_clocks(table, game_clock[:, -1], rng)
-    return Game(game_id, date, plays, time_s, unix_ms, game_clock, shot_clock, paths, ball, table)
+    def _trip(self, must_lose_ball: bool = False, free_points: int = 0) -> None:
+        """From a live ball in somebody's hands to the next one. `free_points` are to be scored."""
+        floor, possession = self.floor, self.possessions[-1]
+        possession.players = list(floor.players)
+        is_running = floor.touches[-1].from_player_id is None and floor.handler.at.real > 50
+        plays.outlet(floor)
+        luck = 1 if free_points else self.rng.random()
+        if must_lose_ball or luck < TURNOVER_SHARE:
+            self._turnover()
+        elif luck < TURNOVER_SHARE + FOUL_SHARE:
+            self._common_foul()
+        elif is_running and self.rng.random() < BREAK_SHARE_AFTER.get(possession.started_by, 0):
+            possession.transition = True
+            self._shot(plays.fast_break(floor), free_points)
+        else:
+            self._shot(plays.work_for_shot(floor), free_points)
 
+    def _shot(self, kind: ShotKind, free_points: int = 0) -> None:
+        shot = shoot(self.floor, kind, is_whistled=bool(free_points))
+        if shot.made or not shot.fouled:
+            self.scorer.attempt(shot)
+            self.attempts += 1
+        if shot.fouled:
+            self.scorer.foul(SHOOTING, shot.defender, shot.shooter)
+            self._free_throws(shot.shooter, 1 if shot.made else shot.points, free_points)
+        elif shot.made:
+            self._change_hands("made_shot")
+            self._inbound(follows_a_basket=True)
+        else:
+            # A blocked shot resets no shot clock, so the attack never keeps one.
+            self._rebound(abs(shot.spot), 0 if shot.blocked else OFFENSIVE_REBOUND_SHARE)
 
-def _shot_clock(plays: Plays, first: Shots, running_s: np.ndarray) -> np.ndarray:
-    """Runs down until the ball reaches the rim, then starts again."""
-    reset_s = (first.release_s + first.flight_s)[:, np.newaxis]
-    left_s = plays.release_shot_clock[:, np.newaxis] - running_s
-    return np.where(running_s < reset_s, left_s, 24 - (running_s - reset_s)).round(2)
+    def _rebound(self, from_ft: float, offensive_share: float) -> None:
+        floor, rng = self.floor, self.rng
+        is_offensive = rng.random() < offensive_share
+        side = floor.attack if is_offensive else floor.defence
+        if floor.clock_runs and rng.random() < TEAM_REBOUND_SHARE:
+            out_of_bounds(floor)
+            self.scorer.team_rebound(side[0])
+            if not is_offensive:
+                self._change_hands("defensive_rebound")
+            self._whistle_and_inbound(in_front_court=is_offensive)
+            return
+        rebounder, is_at_the_rim = rebound(floor, side, from_ft)
+        self.scorer.rebound(rebounder, is_offensive)
+        if is_offensive:
+            floor.guard(*floor.defence)
+        else:
+            self._change_hands("defensive_rebound")
+        floor.take(rebounder)
+        floor.start_clocks()
+        rebounder.go(rebounder.at)
+        if not (is_offensive and is_at_the_rim and rng.random() < SECOND_SHOT_SHARE):
+            floor.hold()
+            return
+        kind = KINDS[rng.choice(("tip", "putback"))]
+        if kind.name == "putback":
+            plays.contest(floor, rebounder, rebounder.at, kind)
+            floor.hold()
+        self._shot(kind)
 
+    def _turnover(self) -> None:
+        floor, rng = self.floor, self.rng
+        plays.probe(floor)
+        loser, kind = floor.handler, rng.choice((BAD_PASS, BAD_PASS, LOST_BALL, TRAVELING))
+        if kind is TRAVELING:
+            floor.let_go("turnover")
+            self.scorer.turnover(kind, loser)
+            self._change_hands("turnover")
+            self._whistle_and_inbound(in_front_court=False)
+            return
+        thief = floor.defender_of(loser)
+        if kind is BAD_PASS:
+            thief = rng.choice([defender for defender in floor.defence if defender is not thief])
+        floor.let_go("turnover")
+        thief.go(floor.man_of[thief].at + 6 * (kind is LOST_BALL) + 3, SPRINT_FT_S)
+        floor.wait(0.75)
+        floor.land(thief.hands, CARRY_FT - 1, 12.0)
+        self.scorer.turnover(kind, loser, thief)
+        self._change_hands("turnover")
+        floor.take(thief)
+        floor.start_clocks()
 
-def _time_stamps(date: datetime.date, plays: Plays, time_s: np.ndarray) -> np.ndarray:
-    tip_off = datetime.datetime.combine(date, datetime.time(23), datetime.UTC)
-    elapsed_s = 900 * plays.period - plays.release_clock
-    release_ms = (tip_off.timestamp() + elapsed_s).round() * 1000 + CUT_MS * np.arange(len(plays))
-    return (release_ms[:, np.newaxis] + time_s * 1000).round().astype(np.int64)
+    def _common_foul(self) -> None:
+        floor = self.floor
+        plays.probe(floor)
+        fouled, fouler = floor.handler, floor.defender_of(floor.handler)
+        floor.let_go("foul")
+        self.scorer.foul(PERSONAL, fouler, fouled)
+        if self.rng.random() < TECHNICAL_SHARE:
+            offender, shooter = self.rng.sample((fouler, fouled), 2)
+            self.scorer.technical(offender)
+            self.scorer.free_throw(shooter, self._sinks(shooter))
+        if self.scorer.team_fouls[fouler.side] > FOULS_TO_GIVE:
+            self._free_throws(fouled, 2)
+        else:
+            self._whistle_and_inbound(in_front_court=True)
 
+    def _free_throws(self, shooter: Player, throws: int, free_points: int = 0) -> None:
+        """If there are `free_points` to score, the last throws go in and the others don't."""
+        for throw in range(1, throws + 1):
+            if throw == throws:
+                self._substitute(staying=shooter)
+            made = throws - throw < free_points if free_points else self._sinks(shooter)
+            self.scorer.free_throw(shooter, made, throw, throws)
+        if made:
+            self._change_hands("free_throw")
+            self._inbound()
+            return
+        self._cut()
+        restarts.line_up_on_the_lane(self.floor, shooter)
+        self._rebound(0, OFFENSIVE_REBOUND_SHARE / 2)
 
-def _facts(
-    plays: Plays, shots: Shots, unix_ms: np.ndarray, game_clock: np.ndarray
-) -> dict[str, np.ndarray]:
-    play, spot = shots.play, shots.spot
-    player_ids = plays.of_players("player_ids")
-    team_ids = np.array([team.team_id for team in plays.teams])
-    is_three = (abs(spot) >= court.THREE_POINT_RADIUS_FT) | (
-        abs(spot.imag) >= court.CORNER_THREE_FT
-    )
-    action_code = BY_KIND["action_code"][shots.kind]
-    return {
-        "play": play,
-        "frame": shots.frame,
-        "period": plays.period[play],
-        "release_unix_ms": unix_ms[play, shots.frame],
-        "release_clock": game_clock[play, shots.frame],
-        "basket": plays.basket[play],
-        "shooter_id": player_ids[play, shots.shooter],
-        "team_id": team_ids[plays.attacking[play]],
-        "opponent_id": team_ids[1 - plays.attacking[play]],
-        "passer_id": player_ids[play, PASSER],
-        "defender_id": player_ids[play, shots.defender],
-        "rebounder_id": player_ids[play, shots.rebounder],
-        "kind": KIND_NAMES[shots.kind],
-        "action_code": action_code,
-        "action_type": np.array([ACTION_TYPES[code] for code in action_code], dtype=str),
-        "x_ft": spot.real,
-        "y_ft": spot.imag,
-        "shot_distance_ft": abs(spot),
-        "closest_defender_ft": shots.closest_defender_ft,
-        "shooter_speed_ft_s": shots.shooter_speed_ft_s,
-        "skill": plays.of_players("skill")[play, shots.shooter],
-        "p_situation": shots.p_situation,
-        "p_make": shots.p_make,
-        "made": shots.made,
-        "points": 2 + is_three,
-        "assisted": shots.made & BY_KIND["off_a_pass"][shots.kind],
-        "blocked": shots.blocked,
-        "fouled": shots.fouled,
-        "logged": shots.made | ~shots.fouled,
-    }
+    def _sinks(self, shooter: Player) -> bool:
+        return bool(self.rng.random() < shooter.team.free_throw_share[shooter.number])
 
+    def _whistle_and_inbound(self, in_front_court: bool) -> None:
+        if self.rng.random() < TIMEOUT_SHARE:
+            self.scorer.timeout(self.rng.choice(self.floor.players))
+        self._substitute()
+        self._inbound(in_front_court)
 
-def _event_numbers(play: pd.Series, rng: np.random.Generator) -> np.ndarray:
-    """Rising, with gaps, but for the few shots that the scorer enters after the game."""
-    # Only numbers order two shots that are logged in the same second, as a tip may be.
-    entered_late = (rng.random(len(play)) < LATE_ENTRY_SHARE) & ~play.duplicated(keep=False)
-    rank = np.argsort(entered_late.to_numpy(), kind="stable").argsort()
-    return 2 + (EVENTS_PER_SHOT + 1) * rank + rng.integers(0, 2, len(play))
+    def _substitute(self, staying: Player | None = None, is_logged: bool = True) -> None:
+        """Changes between periods are not logged, as in the NBA."""
+        for place, player in enumerate(self.floor.players):
+            if player is not staying and self.rng.random() < LEAVING_SHARES[player.number // 5]:
+                self.floor.players[place] = self.rosters[player.side][(player.number + 5) % 10]
+                if is_logged:
+                    self.scorer.substitution(player, self.floor.players[place])
 
+    def _inbound(self, in_front_court: bool = False, follows_a_basket: bool = False) -> None:
+        self._cut(follows_a_basket)
+        restarts.line_up_to_inbound(self.floor, in_front_court)
+        restarts.inbound(self.floor)
 
-def _logged_clocks(
-    shots: pd.DataFrame, last_clock: np.ndarray, rng: np.random.Generator
-) -> pd.Series:
-    """Whole seconds, late by the scorer's reaction, but never out of order or past a whistle."""
-    lag_s = rng.normal(2.0, 0.9, len(shots)).clip(0.3, 3.4)
-    clock = np.floor(np.maximum(shots["release_clock"] - lag_s, last_clock[shots["play"]]))
-    return clock[::-1].groupby(shots["play"]).cummax()
+    def _cut(self, follows_a_basket: bool = False) -> None:
+        floor = self.floor
+        self.clips.append(Clip(floor.now + 1, self.period, list(floor.players), follows_a_basket))
+        floor.clock_runs = follows_a_basket
+
+    def _change_hands(self, how: str) -> None:
+        self._close(how)
+        self.floor.change_ends()
+        self.floor.possession_id += 1
+        self._open(how)
+
+    def _open(self, how: str) -> None:
+        event, floor = self.scorer.events[-1], self.floor
+        self.possessions.append(Possession(floor.attacking, event, how, list(floor.players), event))
+
+    def _close(self, how: str) -> None:
+        self.possessions[-1].end, self.possessions[-1].ended_by = self.scorer.events[-1], how

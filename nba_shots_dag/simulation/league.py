@@ -4,31 +4,35 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.basketball.competition import NBA, Competition
 from nba_shots_dag.errors import require_setting
 from nba_shots_dag.jobs import MapJobs
-from nba_shots_dag.simulation.game import play_game
+from nba_shots_dag.simulation.game import Game
 from nba_shots_dag.simulation.marker import mark_as_simulated
-from nba_shots_dag.simulation.plays import MAX_PLAYS, plan_plays
+from nba_shots_dag.simulation.recording import frames_a_step, record
 from nba_shots_dag.simulation.scorer_files import (
-    PLAY_BY_PLAY_COLUMNS,
+    PLAY_BY_PLAY_WRITERS,
     SHOT_CHART_COLUMNS,
-    Row,
-    Scorer,
+    shot_chart,
     write_csv,
 )
 from nba_shots_dag.simulation.sportvu_files import FAULTS, write_tracking
 from nba_shots_dag.simulation.teams import POSITIONS, Team, invent_teams
+from nba_shots_dag.simulation.truth import Row, read_truth, true_rows, write_truth
 from nba_shots_dag.sources.archive import GAME_SUFFIXES
 
 # The NBA's third digit runs from 1 to 6, so no real game has one of these ids.
 GAME_ID_PREFIX = "00915"
 OPENING_DAY = datetime.date(2015, 10, 27)
 OVERTIME_EVERY = 6
-_BOOKKEEPING = ["play", "frame", "action_code", "passer_id", "rebounder_id", "logged"]
+MAX_PLAYS = 220
+PLAYS_NEED_S = 24.0
 
 
 def simulate_league(
@@ -42,6 +46,8 @@ def simulate_league(
     formats: Sequence[str] = GAME_SUFFIXES,
     corrupt: int = 0,
     map_jobs: MapJobs = map,
+    play_by_play: str = "v2",
+    competition: Competition = NBA,
 ) -> pd.DataFrame:
     """Write `games` games, with `events/` and `shots/`, and return the truth about every attempt.
 
@@ -49,22 +55,34 @@ def simulate_league(
     same however many follow it. `corrupt` of the game files are broken, and left out of the truth.
     There `p_make` is the chance that the outcome was drawn with, `p_situation` the same without the
     shooter's `skill`, and `release_unix_ms` the stamp of the frame in which the ball left the hand.
+    `truth.read_truth` gives the games' possessions, touches, matchups and actions.
     """
     require_setting(0 <= corrupt < games, "a league needs more games than corrupt files")
     require_setting(1 <= plays_per_game <= MAX_PLAYS, f"plays_per_game must be 1 to {MAX_PLAYS}")
     require_setting(2 <= frame_rate_hz <= 100, "frame_rate_hz must be from 2 to 100")
     known_formats = bool(formats) and set(formats) <= set(GAME_SUFFIXES)
     require_setting(known_formats, f"formats must be some of {', '.join(GAME_SUFFIXES)}")
+    require_setting(play_by_play in PLAY_BY_PLAY_WRITERS, "play_by_play must be v2 or v3")
+    has_time = competition.shot_clock_s >= PLAYS_NEED_S
+    require_setting(has_time, f"simulated plays need a shot clock of {PLAYS_NEED_S:.0f} s or more")
     faults = {(2 * n + 1) * games // (2 * corrupt): FAULTS[n % len(FAULTS)] for n in range(corrupt)}
     league = _League(
-        folder, seed, invent_teams(teams, seed), plays_per_game, frame_rate_hz, formats, faults
+        folder,
+        seed,
+        invent_teams(teams, seed),
+        plays_per_game,
+        frame_rate_hz,
+        formats,
+        faults,
+        play_by_play,
+        competition,
     )
     mark_as_simulated(folder)
     truths, charts = zip(*map_jobs(league.write_game, range(games)), strict=True)
     rows = (row for chart in charts for row in chart)
     write_csv(folder / "shots" / "shots.csv", SHOT_CHART_COLUMNS, rows)
-    truth = pd.concat(truth for number, truth in enumerate(truths) if number not in faults)
-    return truth[truth["logged"]].drop(columns=_BOOKKEEPING).reset_index(drop=True)
+    write_truth(folder, [truth for number, truth in enumerate(truths) if number not in faults])
+    return read_truth(folder, "attempts")
 
 
 def league_roster(teams: int = 6, seed: int = 0) -> pd.DataFrame:
@@ -92,24 +110,25 @@ class _League:
     frame_rate_hz: float
     formats: Sequence[str]
     faults: dict[int, str]
+    play_by_play: str
+    competition: Competition
 
-    def write_game(self, number: int) -> tuple[pd.DataFrame, list[Row]]:
+    def write_game(self, number: int) -> tuple[dict[str, list[Row]], list[Sequence[Any]]]:
         """Write a game's tracking and play-by-play; return its truth and its shot chart rows."""
-        play_rng, camera_rng, scorer_rng = np.random.default_rng([self.seed, 1, number]).spawn(3)
+        camera_rng, chart_rng = np.random.default_rng([self.seed, 1, number]).spawn(2)
         date, home, away = self._fixture(number)
-        overtime = number % OVERTIME_EVERY == 1
-        plays = plan_plays((home, away), self.plays_per_game, overtime, play_rng)
-        game_id = f"{GAME_ID_PREFIX}{number + 1:05}"
-        game = play_game(game_id, date, plays, self.frame_rate_hz, play_rng)
+        frames = frames_a_step(self.frame_rate_hz)
+        step_s = round(frames / self.frame_rate_hz, 9)
+        game = Game((home, away), self.competition, step_s, Random(f"{self.seed} {number}"))
+        game.play(self.plays_per_game, overtime=number % OVERTIME_EVERY == 1)
+        recording = record(game, f"{GAME_ID_PREFIX}{number + 1:05}", date, frames)
 
         fault = self.faults.get(number)
         suffix = ".7z" if fault else self.formats[number % len(self.formats)]
         name = f"{date:%m.%d.%Y}.{away.abbreviation}.at.{home.abbreviation}{suffix}"
-        write_tracking(self.folder / name, game, fault, camera_rng)
-        scorer = Scorer(game)
-        events = self.folder / "events" / f"{game_id}.csv"
-        write_csv(events, PLAY_BY_PLAY_COLUMNS, scorer.play_by_play())
-        return game.shots.assign(source_file=name), list(scorer.shot_chart(scorer_rng))
+        write_tracking(self.folder / name, recording, fault, camera_rng)
+        PLAY_BY_PLAY_WRITERS[self.play_by_play](self.folder / "events", recording)
+        return true_rows(recording, name), list(shot_chart(recording, chart_rng))
 
     def _fixture(self, number: int) -> tuple[datetime.date, Team, Team]:
         """A round robin: one team stays put, the others rotate past it, one round a day."""

@@ -1,112 +1,118 @@
-"""What becomes of each shot: its true chance, the draw, and who gets the ball next."""
+"""What becomes of a shot: its true chance, the draw, the flight and the rebound."""
 
+import cmath
 from dataclasses import dataclass
 
-import numpy as np
+from nba_shots_dag.basketball.court import RIM_HEIGHT_FT, RIM_RADIUS_FT
+from nba_shots_dag.simulation.actions import spot_at
+from nba_shots_dag.simulation.floor import (
+    CARRY_FT,
+    JOG_FT_S,
+    SPRINT_FT_S,
+    WALK_FT_S,
+    Floor,
+    Player,
+    Touch,
+    towards_basket,
+)
+from nba_shots_dag.simulation.shot_kinds import ShotKind, make_probability
 
-from nba_shots_dag.simulation.movement import scatter, send
-from nba_shots_dag.simulation.plays import Plays
-from nba_shots_dag.simulation.shot_kinds import BY_KIND, DUNK, PUTBACK, TIP, make_probability
-
-FOULED_MISS_SHARE, AND_ONE_SHARE, FOLLOW_UP_SHARE = 0.06, 0.05, 0.12
-BLOCK_AFTER_S, BOUNCE_S, PUTBACK_GATHER_S = 0.14, 0.9, 0.7
+RELEASE_FT, REBOUND_FT, ON_THE_RIM_FT = 8.8, 8.3, RIM_HEIGHT_FT + 0.3
+FOULED_MISS_SHARE, AND_ONE_SHARE, BLOCK_SHARE, BLOCK_REACH_FT = 0.07, 0.05, 0.25, 3.2
+SLOWED_FT_S2 = 8.0  # The net or a hand takes the pace off the ball.
 
 
 @dataclass(frozen=True)
-class Shots:
-    """One entry per shot, and at most one shot per play. Players are places in the play."""
+class Shot:
+    step: int
+    kind: ShotKind
+    shooter: Player
+    defender: Player
+    touch: Touch
+    spot: complex
+    points: int
+    closest_defender_ft: float
+    shooter_speed_ft_s: float
+    p_situation: float
+    p_make: float
+    made: bool
+    fouled: bool
+    blocked: bool
 
-    play: np.ndarray
-    frame: np.ndarray
-    release_s: np.ndarray
-    kind: np.ndarray
-    shooter: np.ndarray
-    defender: np.ndarray
-    spot: np.ndarray
-    closest_defender_ft: np.ndarray
-    shooter_speed_ft_s: np.ndarray
-    p_situation: np.ndarray
-    p_make: np.ndarray
-    made: np.ndarray
-    fouled: np.ndarray
-    blocked: np.ndarray
-    flight_s: np.ndarray  # To the rim, had nobody blocked it.
-    rebounder: np.ndarray  # An attacker shoots again.
-    rebound_s: np.ndarray
-    rebound_spot: np.ndarray
+    @property
+    def assister_id(self) -> int | None:
+        return self.touch.from_player_id if self.made and self.kind.off_a_pass else None
 
 
-def take_shots(
-    plays: Plays, paths: np.ndarray, time_s: np.ndarray, rng: np.random.Generator
-) -> tuple[Shots, Shots]:
-    """Each play's first shot, then the tips and putbacks. Bends the rebounders' `paths`."""
-    every_play = np.arange(len(plays))
-    release = np.full(len(plays), np.searchsorted(time_s, 0))
-    first = _shoot(plays, paths, time_s, every_play, release, 0 * every_play, plays.kind, rng)
-    _chase(paths, time_s, first)
+def shoot(floor: Floor, kind: ShotKind, is_whistled: bool = False) -> Shot:
+    """The handler shoots. Returns once the ball is through the net, on the rim or blocked."""
+    rng, shooter, court = floor.rng, floor.handler, floor.competition.court
+    if kind.name != "tip":
+        floor.hold(RELEASE_FT)
+    step, spot, place = floor.now, shooter.at, floor.players.index(shooter)
+    defender = min(floor.defence, key=lambda player: abs(player.at - spot))
+    gap_ft = abs(defender.at - spot)
+    floor.let_go("shot")
+    # Frames are splined between steps, so the step after the release comes before the draw.
+    floor.wait(0)
+    speed_ft_s = abs(shooter.at - floor.steps[step - 1].points[place]) / (2 * floor.step_s)
+    situation = abs(spot), gap_ft, speed_ft_s
+    p_make = float(make_probability(*situation, shooter.team.skill[shooter.number]))
 
-    again = np.flatnonzero(first.rebounder < 5)
-    kind = rng.choice([TIP, PUTBACK], len(again))
-    release = np.searchsorted(time_s, first.rebound_s[again] + PUTBACK_GATHER_S * (kind == PUTBACK))
-    second = _shoot(plays, paths, time_s, again, release, first.rebounder[again], kind, rng)
-    _chase(paths, time_s, second)
-    return first, second
-
-
-def _shoot(
-    plays: Plays,
-    paths: np.ndarray,
-    time_s: np.ndarray,
-    play: np.ndarray,
-    frame: np.ndarray,
-    shooter: np.ndarray,
-    kind: np.ndarray,
-    rng: np.random.Generator,
-) -> Shots:
-    shots, release_s = len(play), time_s[frame]
-    spot = paths[play, frame, shooter]
-    gaps_ft = abs(paths[play, frame, 5:] - spot[:, np.newaxis])
-    speed_ft_s = abs(spot - paths[play, frame - 1, shooter]) / (time_s[1] - time_s[0])
-    situation = (abs(spot), gaps_ft.min(axis=1), speed_ft_s)
-    p_make = make_probability(*situation, plays.of_players("skill")[play, shooter])
-
-    is_first = ~np.isin(kind, [TIP, PUTBACK])
     # A fouled miss is not logged. Setting it aside before the draw keeps `p_make` true.
-    fouled_miss = is_first & (rng.random(shots) < FOULED_MISS_SHARE)
-    made = ~fouled_miss & (rng.random(shots) < p_make)
-    is_live = ~made & ~fouled_miss
-    blocked = is_live & (gaps_ft.min(axis=1) < 3.2) & (rng.random(shots) < 0.25)
-    followed = is_first & is_live & ~blocked & (rng.random(shots) < FOLLOW_UP_SHARE)
-
-    flight_s = np.where(kind == DUNK, 0.25, 0.55 + 0.035 * abs(spot))
-    reach_ft = np.where(followed, BY_KIND["farthest_ft"][TIP], rng.uniform(3, 9, shots))
-    off_the_rim = np.where(made, 0.5, reach_ft) * np.exp(1j * rng.uniform(-1.4, 1.4, shots))
-    rebound_spot = np.where(blocked, spot + scatter(rng, 1.5, shots) + 6, off_the_rim)
-    away_ft = abs(paths[play, frame] - rebound_spot[:, np.newaxis])
-    return Shots(
-        play,
-        frame,
-        release_s,
-        kind,
-        shooter,
-        defender=5 + gaps_ft.argmin(axis=1),
-        spot=spot,
-        closest_defender_ft=gaps_ft.min(axis=1),
-        shooter_speed_ft_s=speed_ft_s,
-        p_situation=make_probability(*situation),
-        p_make=p_make,
-        made=made,
-        fouled=fouled_miss | (made & (rng.random(shots) < AND_ONE_SHARE)),
-        blocked=blocked,
-        flight_s=flight_s,
-        rebounder=np.where(followed, away_ft[:, :5].argmin(1), 5 + away_ft[:, 5:].argmin(1)),
-        rebound_s=release_s + np.where(blocked, BLOCK_AFTER_S, flight_s) + BOUNCE_S,
-        rebound_spot=rebound_spot,
-    )
+    is_fouled_miss = is_whistled or rng.random() < FOULED_MISS_SHARE
+    made = not is_fouled_miss and rng.random() < p_make
+    fouled = is_fouled_miss or (made and rng.random() < AND_ONE_SHARE)
+    may_block = not (made or fouled) and gap_ft < BLOCK_REACH_FT and abs(spot) > 3
+    is_three = abs(spot) >= court.three_point_radius_ft or abs(spot.imag) >= court.corner_three_ft
+    shot = Shot(
+        step, kind, shooter, defender, floor.touches[-1], spot, 2 + is_three, gap_ft, speed_ft_s,
+        float(make_probability(*situation)), p_make, made, fouled,
+        blocked=may_block and rng.random() < BLOCK_SHARE,
+    )  # fmt: skip
+    _fly(floor, shot)
+    return shot
 
 
-def _chase(paths: np.ndarray, time_s: np.ndarray, shots: Shots) -> None:
-    rebounders = (shots.play, slice(None), shots.rebounder)
-    paths[rebounders] = send(
-        paths[rebounders], time_s, shots.release_s + 0.1, shots.rebound_s, shots.rebound_spot
-    )
+def rebound(floor: Floor, side: list[Player], from_ft: float) -> tuple[Player, bool]:
+    """The nearest of `side` collects a miss. Also says whether he is up at the rim with it."""
+    rng = floor.rng
+    spot = spot_at(floor, rng.uniform(2.5, 5.5 + from_ft / 4), rng.uniform(-1.5, 1.5))
+    rebounder = min(side, key=lambda player: abs(player.at - spot))
+    for player in floor.players:
+        if player is not rebounder and abs(player.at - spot) < 6:
+            player.go(spot + cmath.rect(4.5, cmath.phase(player.at - spot)), WALK_FT_S)
+    rebounder.go(spot, SPRINT_FT_S)
+    is_near = abs(rebounder.at - spot) < 7
+    floor.wait(0.75 if is_near else 1.1)
+    floor.land(rebounder.hands, REBOUND_FT if is_near else CARRY_FT)
+    return rebounder, is_near and 1.8 < abs(rebounder.at) < 4.5
+
+
+def out_of_bounds(floor: Floor) -> None:
+    """The loose ball crosses the baseline."""
+    floor.wait(1.1)
+    behind_ft = floor.competition.court.basket_from_baseline_ft + 1
+    floor.land(complex(-behind_ft, floor.rng.uniform(-14, 14)), 1.0)
+
+
+def _fly(floor: Floor, shot: Shot) -> None:
+    if shot.fouled:
+        floor.clock_runs = floor.shot_clock_runs = False
+    for player in floor.players:
+        # Those near the basket crash the boards, and the others start back.
+        is_near = abs(player.at) < 16 or player in floor.defence
+        goal = 0.7 * player.at + 1.5 if is_near else player.at + 5
+        player.go(goal, JOG_FT_S / 2 if is_near else WALK_FT_S)
+    if shot.blocked:
+        floor.land(shot.spot + 1.8 * towards_basket(shot.spot), RIM_HEIGHT_FT)
+        return
+    if shot.kind.name != "dunk" or abs(shot.spot) > 4:
+        floor.wait(0.55 + 0.035 * abs(shot.spot) - floor.step_s)
+    off_centre_ft = (0.2 if shot.made else 1.2) * RIM_RADIUS_FT
+    rim = cmath.rect(off_centre_ft, floor.rng.uniform(0, cmath.tau))
+    floor.land(rim, ON_THE_RIM_FT)
+    floor.shot_clock, floor.shot_clock_runs = floor.competition.shot_clock_s, False
+    if shot.made or shot.fouled:
+        floor.wait(0.7)
+        floor.land(rim if shot.made else 4 * rim, 5.0, SLOWED_FT_S2)

@@ -1,7 +1,7 @@
-"""A simulated game as the scorer logs it: play-by-play (v2) and the shot chart."""
+"""The scorer's events as files: play-by-play in the v2 or v3 layout, and the shot chart."""
 
 import csv
-from collections import Counter
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,21 +9,19 @@ from typing import Any
 import numpy as np
 
 from nba_shots_dag.atomic import replacing
-from nba_shots_dag.simulation.game import Game
-from nba_shots_dag.simulation.teams import Team
-from nba_shots_dag.sources.play_by_play import (
-    FOUL,
-    FREE_THROW,
-    MADE_SHOT,
-    MISSED_SHOT,
-    REBOUND,
-    SHOOTING_FOUL,
-)
+from nba_shots_dag.simulation.floor import Player
+from nba_shots_dag.simulation.recording import Recording
+from nba_shots_dag.simulation.scorer import PERIOD_END, PERIOD_START, Event
 
-PLAY_BY_PLAY_COLUMNS = (
+V2_COLUMNS = (
     "GAME_ID", "EVENTNUM", "EVENTMSGTYPE", "EVENTMSGACTIONTYPE", "PERIOD", "PCTIMESTRING",
-    "HOMEDESCRIPTION", "NEUTRALDESCRIPTION", "VISITORDESCRIPTION",
-    *(f"PLAYER{n}_{what}" for n in (1, 2, 3) for what in ("ID", "NAME", "TEAM_ID")),
+    "HOMEDESCRIPTION", "NEUTRALDESCRIPTION", "VISITORDESCRIPTION", "SCORE", "SCOREMARGIN",
+    *(
+        column.format(n)
+        for n in (1, 2, 3)
+        for column in ("PERSON{}TYPE", "PLAYER{}_ID", "PLAYER{}_NAME", "PLAYER{}_TEAM_ID",
+                       "PLAYER{}_TEAM_ABBREVIATION")
+    ),
 )  # fmt: skip
 SHOT_CHART_COLUMNS = (
     "GRID_TYPE", "GAME_ID", "GAME_EVENT_ID", "PLAYER_ID", "PLAYER_NAME", "TEAM_ID", "TEAM_NAME",
@@ -32,113 +30,107 @@ SHOT_CHART_COLUMNS = (
     "HTM", "VTM",
 )  # fmt: skip
 CHARTING_ERROR_FT = 2.0
-Row = dict[str, Any]
+# PERSON1TYPE for the home side. The visitors' is one more.
+HOME_TEAM, HOME_PLAYER = 2, 4
 
 
-def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
+def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, columns, lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
+        csv.writer(file, lineterminator="\n").writerows([columns, *rows])
 
 
-class Scorer:
-    """Logs one game."""
+def write_v2(folder: Path, recording: Recording) -> None:
+    """A CSV file, as the public mirror has them."""
+    rows = (_v2_row(recording, event) for event in recording.game.scorer.events)
+    write_csv(folder / f"{recording.game_id}.csv", V2_COLUMNS, rows)
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
-        self.shots = list(game.shots.itertuples())
-        self.players: dict[int, tuple[Team, int]] = {
-            player_id: (team, player)
-            for team in game.plays.teams
-            for player, player_id in enumerate(team.player_ids)
-        }
-        self.tallies: Counter[tuple[int, str]] = Counter()
 
-    def play_by_play(self) -> Iterator[Row]:
-        for shot in self.shots:
-            minutes, seconds = divmod(int(shot.logged_clock), 60)
-            events = [self._attempt(shot) if shot.logged else None, *self._aftermath(shot)]
-            for number, event in enumerate(events, start=shot.event_id):
-                if event:
-                    yield event | {
-                        "GAME_ID": self.game.game_id,
-                        "EVENTNUM": number,
-                        "PERIOD": shot.period,
-                        "PCTIMESTRING": f"{minutes}:{seconds:02}",
-                    }
+def write_v3(folder: Path, recording: Recording) -> None:
+    """A response of stats.nba.com."""
+    rows = (row for event in recording.game.scorer.events for row in _v3_rows(recording, event))
+    actions = [row | {"actionId": number} for number, row in enumerate(rows, start=1)]
+    with replacing(folder / f"{recording.game_id}.json") as scratch:
+        scratch.write_text(json.dumps({"game": {"gameId": recording.game_id, "actions": actions}}))
 
-    def shot_chart(self, rng: np.random.Generator) -> Iterator[Row]:
-        """Spots are entered by eye, and game ids have lost their leading zeros."""
-        home, visitor = self.game.plays.teams
-        for shot in (shot for shot in self.shots if shot.logged):
-            team, player = self.players[shot.shooter_id]
-            x_ft, y_ft = rng.normal([shot.x_ft, shot.y_ft], CHARTING_ERROR_FT)
-            values = (
-                "Shot Chart Detail", int(shot.game_id), shot.event_id, shot.shooter_id,
-                team.player_name(player), team.team_id, team.name, shot.period,
-                *divmod(int(shot.logged_clock), 60), "Made Shot" if shot.made else "Missed Shot",
-                shot.action_type, f"{shot.points}PT Field Goal", int(np.hypot(x_ft, y_ft)),
-                round(-10 * y_ft), round(10 * x_ft), 1, int(shot.made),
-                f"{self.game.date:%Y%m%d}", home.abbreviation, visitor.abbreviation,
+
+PLAY_BY_PLAY_WRITERS = {"v2": write_v2, "v3": write_v3}
+
+
+def shot_chart(recording: Recording, rng: np.random.Generator) -> Iterator[Sequence[Any]]:
+    """Spots are entered by eye, and game ids have lost their leading zeros."""
+    home, visitor = recording.game.teams
+    for event in recording.game.scorer.events:
+        if shot := event.shot:
+            shooter, team = shot.shooter, shot.shooter.team
+            spot = shot.spot + complex(*rng.normal(0, CHARTING_ERROR_FT, 2))
+            yield (
+                "Shot Chart Detail", int(recording.game_id), event.number, shooter.player_id,
+                team.player_name(shooter.number), team.team_id, team.name, event.period,
+                *divmod(event.clock, 60), event.kind.name, event.kind.subtype,
+                f"{shot.points}PT Field Goal", int(abs(spot)), round(-10 * spot.imag),
+                round(10 * spot.real), 1, int(shot.made), f"{recording.date:%Y%m%d}",
+                home.abbreviation, visitor.abbreviation,
             )  # fmt: skip
-            yield dict(zip(SHOT_CHART_COLUMNS, values, strict=True))
 
-    def _attempt(self, shot: Any) -> Row:
-        three = "3PT " if shot.points == 3 else ""
-        text = (
-            f"{self._name(shot.shooter_id)} {shot.shot_distance_ft:.0f}' {three}{shot.action_type}"
-        )
-        if not shot.made:
-            blocker = shot.defender_id if shot.blocked else 0
-            event = self._event(
-                MISSED_SHOT, shot.action_code, f"MISS {text}", shot.shooter_id, 0, blocker
-            )
-            if blocker:
-                block = f"{self._name(blocker)} BLOCK ({self._tally(blocker, 'BLK')})"
-                event[self._description_column(blocker)] = block
-            return event
-        text += f" ({self._tally(shot.shooter_id, 'PTS', shot.points)})"
-        passer = shot.passer_id if shot.assisted else 0
-        if passer:
-            text += f" ({self._name(passer)} {self._tally(passer, 'AST')})"
-        return self._event(MADE_SHOT, shot.action_code, text, shot.shooter_id, passer)
 
-    def _aftermath(self, shot: Any) -> Iterator[Row]:
-        if shot.fouled:
-            text = f"{self._name(shot.defender_id)} S.FOUL"
-            yield self._event(FOUL, SHOOTING_FOUL, text, shot.defender_id, shot.shooter_id)
-            throws = 1 if shot.made else shot.points
-            for throw in range(1, throws + 1):
-                points = self._tally(shot.shooter_id, "PTS")
-                text = f"{self._name(shot.shooter_id)} Free Throw {throw} of {throws} ({points})"
-                code = 9 + throws * (throws - 1) // 2 + throw  # 10 is 1 of 1, up to 15 for 3 of 3.
-                yield self._event(FREE_THROW, code, text, shot.shooter_id)
-        elif not shot.made:
-            text = f"{self._name(shot.rebounder_id)} REBOUND"
-            yield self._event(REBOUND, 0, text, shot.rebounder_id)
+def _shows_score(event: Event) -> bool:
+    return event.points > 0 or event.kind in (PERIOD_START, PERIOD_END)
 
-    def _event(
-        self, kind: int, code: int, text: str, first: int, second: int = 0, third: int = 0
-    ) -> Row:
-        event: Row = {"EVENTMSGTYPE": kind, "EVENTMSGACTIONTYPE": code}
-        event[self._description_column(first)] = text
-        for number, player_id in enumerate((first, second, third), start=1):
-            event[f"PLAYER{number}_ID"] = player_id
-            if player_id:
-                team, player = self.players[player_id]
-                event[f"PLAYER{number}_NAME"] = team.player_name(player)
-                event[f"PLAYER{number}_TEAM_ID"] = float(team.team_id)  # As in the mirror's files.
-        return event
 
-    def _description_column(self, player_id: int) -> str:
-        is_home = self.players[player_id][0] is self.game.plays.teams[0]
-        return "HOMEDESCRIPTION" if is_home else "VISITORDESCRIPTION"
+def _v2_row(recording: Recording, event: Event) -> list[Any]:
+    home, away = event.score
+    texts = (event.reply, "", event.text) if event.side else (event.text, "", event.reply)
+    score = (f"{away} - {home}", home - away or "TIE") if _shows_score(event) else ("", "")
+    people = [_v2_person(player) for player in (*event.players, None, None, None)[:3]]
+    if event.side is not None and not event.players:
+        # A team stands where a player would, and has no team of its own.
+        people[0] = HOME_TEAM + event.side, recording.game.teams[event.side].team_id, "", "", ""
+    return [
+        recording.game_id, event.number, event.kind.number, event.kind.code, event.period,
+        "{}:{:02}".format(*divmod(event.clock, 60)), *texts, *score,
+        *(cell for person in people for cell in person),
+    ]  # fmt: skip
 
-    def _name(self, player_id: int) -> str:
-        team, player = self.players[player_id]
-        return team.last_names[player]
 
-    def _tally(self, player_id: int, statistic: str, gain: int = 1) -> str:
-        self.tallies[player_id, statistic] += gain
-        return f"{self.tallies[player_id, statistic]} {statistic}"
+def _v2_person(player: Player | None) -> tuple[Any, ...]:
+    if not player:
+        return 0, 0, "", "", ""
+    team, name = player.team, player.team.player_name(player.number)
+    team_id = float(team.team_id)  # As in the mirror's files.
+    return HOME_PLAYER + player.side, player.player_id, name, team_id, team.abbreviation
+
+
+def _v3_rows(recording: Recording, event: Event) -> Iterator[dict[str, Any]]:
+    """v3 names one person a row. A block or a steal is a second row, under the same number."""
+    home, away = map(str, event.score) if _shows_score(event) else ("", "")
+    row = {
+        "actionNumber": event.number,
+        "clock": "PT{:02}M{:02}.00S".format(*divmod(event.clock, 60)),
+        "period": event.period,
+        **_v3_person(event.players[0] if event.players else None),
+        "shotResult": event.kind.name.removesuffix(" Shot") if event.shot else "",
+        "isFieldGoal": int(bool(event.shot)),
+        "scoreHome": home,
+        "scoreAway": away,
+        "description": event.text or f"{event.kind.subtype.title()} of Period {event.period}",
+        "actionType": event.kind.name,
+        "subType": event.kind.subtype,
+        "shotValue": event.shot.points if event.shot else 0,
+    }
+    if event.side is not None and not event.players:
+        row |= {"personId": recording.game.teams[event.side].team_id, "location": "hv"[event.side]}
+    yield row
+    if event.reply:
+        blank = {"shotResult": "", "isFieldGoal": 0, "actionType": "", "subType": ""}
+        yield row | _v3_person(event.players[-1]) | blank | {"description": event.reply}
+
+
+def _v3_person(player: Player | None) -> dict[str, Any]:
+    columns = "teamId", "teamTricode", "personId", "playerName", "playerNameI", "location"
+    values: tuple[Any, ...] = 0, "", 0, "", "", ""
+    if player:
+        team = player.team
+        first, last = team.first_names[player.number], team.last_names[player.number]
+        names = last, f"{first[0]}. {last}"
+        values = team.team_id, team.abbreviation, player.player_id, *names, "hv"[player.side]
+    return dict(zip(columns, values, strict=True))

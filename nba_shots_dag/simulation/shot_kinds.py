@@ -4,44 +4,50 @@ from typing import NamedTuple
 
 import numpy as np
 
+SCREEN, HAND_OFF, DRIVE, POST, ISO = "ball_screen", "hand_off", "drive", "post_up", "isolation"
+NOTHING = "nothing"
+
 
 class ShotKind(NamedTuple):
+    name: str
     action_code: int  # A key of sources.action_types.ACTION_TYPES.
     nearest_ft: float
     farthest_ft: float
-    speed_to_basket_ft_s: float
     defender_ft: float
     off_a_pass: bool
     appetite: tuple[float, float, float]  # How often a guard, a forward and a centre take it.
+    set_ups: tuple[str, ...] = ()  # One of these actions leads to it.
+    step_back_ft: float = 0.0
 
 
+_KICK_OUTS = (SCREEN, SCREEN, SCREEN, DRIVE, DRIVE, POST, NOTHING, NOTHING)
+_PULL_UPS = (SCREEN, SCREEN, SCREEN, HAND_OFF)
+_DRIVES = (SCREEN, SCREEN, SCREEN, HAND_OFF, ISO, NOTHING)
+_CUTS = (SCREEN, SCREEN, SCREEN, DRIVE, NOTHING)
 KINDS = {
-    "spot-up three": ShotKind(1, 24.2, 26.5, 0.5, 6.5, True, (20, 18, 2)),
-    "pull-up three": ShotKind(79, 24.2, 27.5, 5.0, 4.5, False, (11, 3, 0.2)),
-    "spot-up two": ShotKind(1, 13, 20.5, 0.5, 5.5, True, (6, 12, 10)),
-    "pull-up two": ShotKind(79, 11, 20, 6.0, 4.0, False, (14, 6, 0.5)),
-    "step-back": ShotKind(80, 13, 21, -5.0, 4.0, False, (6, 3, 0.2)),
-    "turnaround": ShotKind(47, 8, 15, -2.0, 2.8, False, (1, 5, 7)),
-    "floater": ShotKind(101, 6, 11, 9.0, 3.2, False, (8, 3, 1)),
-    "hook": ShotKind(3, 4.5, 8, 1.5, 2.6, False, (0.3, 3, 16)),
-    "driving lay-up": ShotKind(42, 2.5, 5, 12.0, 2.5, False, (16, 11, 3)),
-    "cutting lay-up": ShotKind(98, 2.5, 4.5, 8.0, 3.2, True, (4, 10, 17)),
-    "dunk": ShotKind(108, 1.6, 2.4, 9.0, 5.5, True, (1, 4, 12)),
-    "tip": ShotKind(97, 2, 3, 0.0, 0.0, False, (0, 0, 0)),
-    "putback": ShotKind(72, 2.5, 4, 0.0, 0.0, False, (0, 0, 0)),
-}
-KIND_NAMES = np.array(list(KINDS))
-DUNK, TIP, PUTBACK = (list(KINDS).index(name) for name in ("dunk", "tip", "putback"))
-# The same table by column, for indexing with an array of kinds.
-BY_KIND = {
-    field: np.array([getattr(kind, field) for kind in KINDS.values()]) for field in ShotKind._fields
+    kind.name: kind
+    for kind in (
+        ShotKind("spot-up three", 1, 24.6, 26.5, 6.5, True, (20, 18, 2), _KICK_OUTS),
+        ShotKind("pull-up three", 79, 24.8, 27.5, 4.5, False, (11, 3, 0.2), _PULL_UPS),
+        ShotKind("spot-up two", 1, 13, 20.5, 5.5, True, (6, 12, 10), _KICK_OUTS),
+        ShotKind("pull-up two", 79, 11, 20, 4.0, False, (14, 6, 0.5), _PULL_UPS),
+        ShotKind("step-back", 80, 15, 21, 4.0, False, (6, 3, 0.2), (ISO,), step_back_ft=3),
+        ShotKind("turnaround", 47, 8, 12, 2.8, False, (1, 5, 7), (POST,)),
+        ShotKind("floater", 101, 6, 9.5, 3.2, False, (8, 3, 1), _DRIVES),
+        ShotKind("hook", 3, 4.5, 8, 2.6, False, (0.3, 3, 16), (POST,)),
+        ShotKind("driving lay-up", 42, 2.5, 4.5, 2.5, False, (16, 11, 3), _DRIVES),
+        ShotKind("cutting lay-up", 98, 2.5, 4.5, 3.2, True, (4, 10, 17), _CUTS),
+        ShotKind("dunk", 108, 1.8, 2.4, 5.5, True, (1, 4, 12), _CUTS),
+        ShotKind("tip", 97, 2, 3, 2.5, False, (0, 0, 0)),
+        ShotKind("putback", 72, 2.5, 4, 2.8, False, (0, 0, 0)),
+    )
 }
 
 
 def make_probability(
-    shot_distance_ft: np.ndarray,
-    closest_defender_ft: np.ndarray,
-    shooter_speed_ft_s: np.ndarray,
+    shot_distance_ft: np.ndarray | float,
+    closest_defender_ft: np.ndarray | float,
+    shooter_speed_ft_s: np.ndarray | float,
     skill: np.ndarray | float = 0.0,
 ) -> np.ndarray:
     """The true chance of a make, with `skill` in log-odds. Moving hurts far from the rim only."""

@@ -2,6 +2,8 @@
 
 import gzip
 import io
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -10,27 +12,29 @@ import numpy as np
 import py7zr
 
 from nba_shots_dag.atomic import replacing
-from nba_shots_dag.shots.court import BASKETS
-from nba_shots_dag.simulation.game import Game
-from nba_shots_dag.simulation.movement import scatter
+from nba_shots_dag.simulation.recording import Frames, Recording, film
 from nba_shots_dag.simulation.teams import POSITIONS, Team
 
 CAMERA_NOISE_FT = 0.02
-SHORT_HISTORY_SHARE, SHORT_HISTORY_S = 0.03, 1.3
+OVERLAP_FRAMES = 6
 LOST_ROW_SHARE, NO_SHOT_CLOCK_SHARE, CLOCK_JUMP_SHARE = 0.008, 0.03, 0.1
 FAULTS = ("empty archive", "cut short", "foreign", "no frames", "no bytes")
+_HUNDREDTHS = range(-1_000, 12_000)
+_ROW = np.dtype([("ids", "S17"), ("x", "S7"), ("y", "S6"), ("z", "S6"), ("end", "S1")])
 
 
-def write_tracking(path: Path, game: Game, fault: str | None, rng: np.random.Generator) -> None:
+def write_tracking(
+    path: Path, recording: Recording, fault: str | None, rng: np.random.Generator
+) -> None:
     """Write the game in the format that the suffix names, broken by one of `FAULTS` if given."""
-    clips = [[]] if fault == "no frames" else _clips(game, rng)
+    clips = [[]] if fault == "no frames" else _clips(recording, rng)
     document = {
-        "gameid": game.game_id,
-        "gamedate": game.date.isoformat(),
-        "events": _events(game, clips),
+        "gameid": recording.game_id,
+        "gamedate": recording.date.isoformat(),
+        "events": _events(recording, clips),
     }
     text = msgspec.json.encode({"shopping list": ["milk"]} if fault == "foreign" else document)
-    content = _pack(path, {} if fault == "empty archive" else {f"{game.game_id}.json": text})
+    content = _pack(path, {} if fault == "empty archive" else {f"{recording.game_id}.json": text})
     kept = {"cut short": len(content) // 2, "no bytes": 0}.get(fault or "", len(content))
     with replacing(path) as scratch:
         scratch.write_bytes(content[:kept])
@@ -49,10 +53,10 @@ def _pack(path: Path, members: dict[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def _events(game: Game, clips: list[list[Any]]) -> list[dict[str, Any]]:
-    """Two overlapping events a play and an empty one, numbered unlike the play-by-play."""
-    home, visitor = (_side(team) for team in game.plays.teams)
-    parts = [part for c in clips for part in (c[: len(c) * 6 // 10], c[len(c) * 4 // 10 :])]
+def _events(recording: Recording, clips: list[list[Any]]) -> list[dict[str, Any]]:
+    """Two overlapping events a clip and an empty one, numbered unlike the play-by-play."""
+    home, visitor = (msgspec.Raw(msgspec.json.encode(_side(team))) for team in recording.game.teams)
+    parts = [part for c in clips for part in (c[: len(c) // 2 + OVERLAP_FRAMES], c[len(c) // 2 :])]
     return [
         {"eventId": str(number), "visitor": visitor, "home": home, "moments": moments}
         for number, moments in enumerate([*parts, []], start=1)
@@ -78,61 +82,64 @@ def _side(team: Team) -> dict[str, Any]:
     }
 
 
-def _clips(game: Game, rng: np.random.Generator) -> list[list[Any]]:
-    """Each play's moments. A few start late, as after an inbound pass."""
-    plays, frames = game.unix_ms.shape
-    rows = _rows(game, rng)
-    game_clock, shot_clock = _clocks(game, rng)
+def _clips(recording: Recording, rng: np.random.Generator) -> list[list[Any]]:
+    frames = film(recording)
+    clip = recording.clip[frames.step]
+    bounds = np.searchsorted(clip, np.arange(clip[-1] + 2))
+    has_no_shot_clock, is_corrected = (
+        (rng.random(len(bounds)) < share)[clip] for share in (NO_SHOT_CLOCK_SHARE, CLOCK_JUMP_SHARE)
+    )
+    # The timekeeper puts time back on, before the ball is in play.
+    is_corrected &= (np.arange(len(clip)) == bounds[clip]) & (frames.game_clock > 1)
+    is_off = has_no_shot_clock | (frames.game_clock < frames.shot_clock)
     moments = list(
         zip(
-            game.plays.period.repeat(frames).tolist(),
-            game.unix_ms.ravel().tolist(),
-            game_clock.ravel().tolist(),
-            shot_clock.ravel().tolist(),  # NaN is encoded as null.
-            [None] * len(rows),
-            rows,
+            recording.period[frames.step].tolist(),
+            frames.unix_ms.tolist(),
+            (frames.game_clock - 0.5 * is_corrected).round(2).tolist(),
+            np.where(is_off, np.nan, frames.shot_clock).round(2).tolist(),  # NaN is written null.
+            [None] * len(clip),
+            _rows(recording, frames, rng),
             strict=True,
         )
     )
-    is_short = rng.random(plays) < SHORT_HISTORY_SHARE
-    starts = np.where(is_short, np.searchsorted(game.time_s, -SHORT_HISTORY_S), 0)
-    return [moments[play * frames + starts[play] : (play + 1) * frames] for play in range(plays)]
+    return [moments[first:stop] for first, stop in pairwise(bounds)]
 
 
-def _clocks(game: Game, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    plays = len(game.plays)
-    # The timekeeper puts time back on, long before the release.
-    is_corrected = (rng.random((plays, 1)) < CLOCK_JUMP_SHARE) & (game.time_s < -3.6)
-    is_off = (rng.random((plays, 1)) < NO_SHOT_CLOCK_SHARE) | (game.game_clock < game.shot_clock)
-    game_clock = (game.game_clock - 0.5 * is_corrected).round(2)
-    return game_clock, np.where(is_off, np.nan, game.shot_clock)
+def _rows(recording: Recording, frames: Frames, rng: np.random.Generator) -> list[msgspec.Raw]:
+    """Every frame's [team_id, player_id, x, y, z] rows, in no fixed order, as JSON.
 
+    They are most of a file, so their text is laid out in fixed-width cells and the padding is
+    dropped, which is far quicker than building lists to encode.
+    """
+    clips, clip = recording.game.clips, recording.clip[frames.step]
+    ids = [[",[-1,-1", *(f",[{p.team.team_id},{p.player_id}" for p in c.players)] for c in clips]
+    order = rng.random((len(clips), 11)).argsort(axis=1)
+    points = np.take_along_axis(frames.points, order[clip], axis=1)
+    noise_ft = CAMERA_NOISE_FT * rng.standard_normal((2, *points.shape), np.float32)
+    ball_row = order.argmin(axis=1)[clip]
 
-def _rows(game: Game, rng: np.random.Generator) -> list[list[tuple[Any, ...]]]:
-    """Every frame's [team_id, player_id, x, y, z] rows on the full court, in no fixed order."""
-    plays, frames = game.unix_ms.shape
-    points = np.concatenate([game.ball.ground[..., np.newaxis], game.paths], axis=2)
-    points += scatter(rng, CAMERA_NOISE_FT, points.shape)
-    basket = game.plays.basket[:, np.newaxis, np.newaxis]
-    points = points * (1 - 2 * basket) + (BASKETS @ [1, 1j])[basket]
-    height_ft = np.zeros(points.shape)
-    height_ft[..., 0] = game.ball.height_ft
-    team_ids = np.array([team.team_id for team in game.plays.teams])[game.plays.side]
-    ids = [
-        np.insert(of_players, 0, -1, axis=1)[:, np.newaxis]
-        for of_players in (team_ids, game.plays.of_players("player_ids"))
+    rows = np.zeros(points.shape, _ROW)
+    rows["ids"] = np.take_along_axis(np.array(ids, "S"), order, axis=1)[clip]
+    rows["x"], rows["y"] = _as_text(points.real + noise_ft[0]), _as_text(points.imag + noise_ft[1])
+    rows["z"], rows["end"] = b",0.0", b"]"
+    rows["z"][np.arange(len(clip)), ball_row] = _as_text(frames.height_ft)
+
+    loses_row = rng.random(len(clip)) < LOST_ROW_SHARE
+    releases = [event.step for event in recording.game.scorer.events if event.shot]
+    lost = np.flatnonzero(loses_row & ~(frames.is_on_step & np.isin(frames.step, releases)))
+    is_the_ball = rng.random(len(lost)) < 0.5
+    rows[lost, np.where(is_the_ball, ball_row[lost], rng.integers(11, size=len(lost)))] = b""
+    return [
+        msgspec.Raw(b"[%b]" % row.translate(None, b"\0")[1:]) for row in map(bytes, rows.view("u1"))
     ]
-    order = rng.random((plays, 1, 11)).argsort(axis=2)
-    columns = [
-        np.take_along_axis(np.broadcast_to(column, points.shape), order, axis=2).ravel().tolist()
-        for column in (*ids, points.real.round(2), points.imag.round(2), height_ft.round(2))
-    ]
-    flat = list(zip(*columns, strict=True))
-    rows = [flat[start : start + 11] for start in range(0, len(flat), 11)]
 
-    loses_row = rng.random((plays, frames)) < LOST_ROW_SHARE
-    loses_row[game.shots["play"], game.shots["frame"]] = False
-    for frame in np.flatnonzero(loses_row):
-        ball_row = order[frame // frames, 0].argmin()
-        del rows[frame][rng.choice([ball_row, rng.integers(11)])]
-    return rows
+
+def _as_text(feet: np.ndarray) -> np.ndarray:
+    """A comma and the number, to a hundredth."""
+    return _numbers()[np.rint(100 * feet).astype(int) - _HUNDREDTHS.start]
+
+
+@cache
+def _numbers() -> np.ndarray:
+    return np.array([f",{hundredths / 100}" for hundredths in _HUNDREDTHS], "S")

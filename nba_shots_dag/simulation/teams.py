@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nba_shots_dag.errors import require_setting
-from nba_shots_dag.simulation.shot_kinds import BY_KIND
+from nba_shots_dag.simulation.shot_kinds import KINDS
 
 TEAM_NAMES = (
     ("Arcville", "Parabolas", "ARC"),
@@ -56,6 +56,7 @@ class Team:
     usage: np.ndarray  # Relative share of shots while on the court.
     kind_shares: np.ndarray  # [player, kind of shot]
     favourite_angle: np.ndarray  # Radians from the court's long axis.
+    free_throw_share: np.ndarray
     slack_ft: float  # Room that this defence leaves shooters, beyond the league's.
 
     @property
@@ -77,7 +78,7 @@ def invent_teams(teams: int, seed: int) -> list[Team]:
 def _invent_team(number: int, rng: np.random.Generator) -> Team:
     players = len(POSITIONS)
     by_position = np.array([[letter in listed for letter in "GFC"] for listed in POSITIONS])
-    appetite = by_position @ BY_KIND["appetite"].T
+    appetite = by_position @ np.array([kind.appetite for kind in KINDS.values()]).T
     team_style = rng.lognormal(0, 0.3, appetite.shape[1])
     taste = appetite * team_style * rng.lognormal(0, 0.7, appetite.shape)
     return Team(
@@ -91,4 +92,5 @@ def _invent_team(number: int, rng: np.random.Generator) -> Team:
         kind_shares=taste / taste.sum(axis=1, keepdims=True),
         favourite_angle=rng.uniform(-0.9, 0.9, players),
         slack_ft=rng.normal(0, 0.35),
+        free_throw_share=rng.uniform(0.62, 0.9, players),
     )

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -6,20 +7,18 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.errors import InputError, SettingsError
-from nba_shots_dag.shots.court import to_half_court
-from nba_shots_dag.simulation.league import league_roster, simulate_league
+from nba_shots_dag.simulation.league import MAX_PLAYS, league_roster, simulate_league
 from nba_shots_dag.simulation.marker import is_simulated
-from nba_shots_dag.simulation.plays import MAX_PLAYS, plan_plays
 from nba_shots_dag.simulation.shot_kinds import KINDS, make_probability
-from nba_shots_dag.simulation.teams import invent_teams
 from nba_shots_dag.sources.sportvu import read_game
 
 
 def assert_truth_describes_the_release_frames(tracking, truth):
     frames = np.searchsorted(tracking.unix_ms, truth["release_unix_ms"])
     assert tracking.unix_ms[frames].tolist() == truth["release_unix_ms"].tolist()
-    basket = truth["basket"].to_numpy()
+    basket, to_half_court = truth["basket"].to_numpy(), tracking.competition.court.to_half_court
     players = to_half_court(tracking.positions[frames], basket)
     shooter = players[tracking.player_ids[frames] == truth[["shooter_id"]].to_numpy()]
     np.testing.assert_allclose(shooter, truth[["x_ft", "y_ft"]], atol=0.15)
@@ -50,15 +49,6 @@ def test_any_frame_rate_works(tmp_path_factory, seed, rate_hz, plays):
     tracking = read_game(folder / truth["source_file"][0])
     assert np.median(np.diff(tracking.unix_ms)) == pytest.approx(1000 / rate_hz, abs=1)
     assert_truth_describes_the_release_frames(tracking, truth)
-
-
-@pytest.mark.parametrize("overtime", [False, True])
-def test_plays_never_overlap_on_the_clock(overtime):
-    teams = tuple(invent_teams(2, seed=0))
-    for plays in range(1, MAX_PLAYS + 1):
-        plan = plan_plays(teams, plays, overtime, np.random.default_rng(plays))
-        assert (np.diff(1000 * plan.period - plan.release_clock) > 10).all()
-        assert plan.release_clock.min() > 5
 
 
 def test_the_files_have_the_faults_of_real_tracking(small_league):
@@ -137,6 +127,8 @@ def test_only_a_fresh_folder_is_simulated_into(small_league, tmp_path):
         {"plays_per_game": 999},
         {"frame_rate_hz": 0},
         {"formats": [".x"]},
+        {"play_by_play": "v1"},
+        {"competition": replace(NBA, shot_clock_s=12)},
     ],
 )
 def test_an_impossible_league_is_refused_before_anything_is_written(tmp_path, wrong):
