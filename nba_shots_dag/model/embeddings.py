@@ -13,7 +13,6 @@ from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.inference import evaluate
 from nba_shots_dag.model.network import NetworkOutput, ShotNetwork
 from nba_shots_dag.ratings.profiles import mean_embeddings, shooter_locations
-from nba_shots_dag.shots.doubts import is_sound
 from nba_shots_dag.shots.windows import DEFENDERS, SHOOTER, TEAM_MATES
 
 
@@ -24,6 +23,8 @@ class ShotEmbeddings(NamedTuple):
     shooter: np.ndarray  # the shooter's nodes, averaged over the frames
     attack: np.ndarray  # the five attackers' nodes, likewise
     defence: np.ndarray  # the five defenders' nodes, likewise
+    game_id: np.ndarray
+    event_id: np.ndarray
 
     def save(self, path: Path) -> None:
         with replacing(path) as scratch, scratch.open("wb") as file:
@@ -54,7 +55,8 @@ def embed(network: ShotNetwork, graphs: ShotGraphs) -> ShotEmbeddings:
         attack, defence = entities[:, : TEAM_MATES.stop], entities[:, DEFENDERS]
         return [output.situation, entities[:, SHOOTER], attack.mean(dim=1), defence.mean(dim=1)]
 
-    return ShotEmbeddings(*evaluate(network, graphs, pick))
+    keys = graphs.shots["game_id"].to_numpy(str), graphs.shots["event_id"].to_numpy()
+    return ShotEmbeddings(*evaluate(network, graphs, pick), *keys)
 
 
 def attention(network: ShotNetwork, graphs: ShotGraphs) -> Attention:
@@ -69,10 +71,11 @@ def embedding_tables(
 ) -> dict[str, pd.DataFrame]:
     """The rows of the warehouse's tables of embeddings and shot locations, by table name.
 
-    `embeddings` has a row for each sound one of `shots`, in their order.
+    `shots` holds the embedded shots, among others and in any order.
     """
-    shots = shots[is_sound(shots)]
-    situations = shots[["game_id", "event_id"]].assign(embedding=list(embeddings.situation))
+    keys = pd.DataFrame({"game_id": embeddings.game_id, "event_id": embeddings.event_id})
+    shots = keys.merge(shots, validate="one_to_one")
+    situations = keys.assign(embedding=list(embeddings.situation))
     names = players.set_index("player_id")["player_name"]
     names = names.combine_first(shots.groupby("shooter_id")["shooter_name"].last())
     shooters = mean_embeddings(shots, embeddings.shooter, {"shooter_id": "player_id"})

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_equal
 
 from nba_shots_dag.model.embeddings import ShotEmbeddings, embedding_tables
 from nba_shots_dag.shots.doubts import is_sound
@@ -15,13 +15,17 @@ SHOTS = known_shots(games=4, per_game=60, teams=2).assign(
     y_ft=0.0,
 )
 SOUND = SHOTS[is_sound(SHOTS)]
-EMBEDDINGS = ShotEmbeddings(*np.random.default_rng(0).random((4, len(SOUND), 3), np.float32))
+EMBEDDINGS = ShotEmbeddings(
+    *np.random.default_rng(0).random((4, len(SOUND), 3), np.float32),
+    SOUND["game_id"].to_numpy(str),
+    SOUND["event_id"].to_numpy(),
+)
 PLAYERS = pd.DataFrame({"player_id": [10], "player_name": ["On the roster"]})
 
 
 @pytest.fixture(scope="module")
 def tables():
-    return embedding_tables(SHOTS, EMBEDDINGS, PLAYERS)
+    return embedding_tables(SHOTS[::-1], EMBEDDINGS, PLAYERS)
 
 
 @pytest.mark.parametrize(
@@ -58,4 +62,4 @@ def test_files_are_read_back_in_their_order(tmp_path):
     paths = tmp_path / "b.npz", tmp_path / "a.npz"
     for path, rows in zip(paths, (slice(5), slice(5, None)), strict=True):
         ShotEmbeddings(*(vectors[rows] for vectors in EMBEDDINGS)).save(path)
-    assert_allclose(ShotEmbeddings.load(paths), EMBEDDINGS)
+    assert_equal(ShotEmbeddings.load(paths), EMBEDDINGS)

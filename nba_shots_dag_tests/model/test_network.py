@@ -59,6 +59,6 @@ def test_the_order_of_defenders_does_not_matter():
 
 def test_a_play_and_its_mirror_image_are_the_same_play():
     network, sides = random_network(), (GRAPHS, GRAPHS.mirrored())
-    for plain, mirrored in zip(*(embed(network, side) for side in sides), strict=True):
+    for plain, mirrored in zip(*(embed(network, side)[:4] for side in sides), strict=True):
         assert_allclose(plain, mirrored)
     assert_allclose(*map(shot_features, sides))
