@@ -19,6 +19,17 @@ class InputError(NbaShotsError):
         return f"{self.path}: {self.cause}. {self.fix}."
 
 
+class UnusableGameError(NbaShotsError):
+    """A game that can be read, but whose numbers would mislead. The caller knows its file."""
+
+    def __init__(self, cause: str, fix: str) -> None:
+        super().__init__(cause, fix)
+        self.cause, self.fix = cause, fix
+
+    def __str__(self) -> str:
+        return f"{self.cause}. {self.fix}."
+
+
 class SettingsError(NbaShotsError):
     """A setting outside the values that it may take."""
 

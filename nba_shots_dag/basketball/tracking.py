@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-import msgspec
 import numpy as np
 import pandas as pd
 
@@ -30,7 +29,8 @@ class Team:
     abbreviation: str
 
 
-class _Header(msgspec.Struct):
+@dataclass(frozen=True)
+class _Header:
     game_id: str
     game_date: str
     home: Team
@@ -79,6 +79,8 @@ class Tracking:
 
     def save(self, path: Path) -> None:
         """Write an `.npz` file of about 65 bytes a frame."""
+        import msgspec  # A machine that only trains need not have the readers' libraries.
+
         header = _Header(
             self.game_id,
             self.game_date,
@@ -108,6 +110,8 @@ class Tracking:
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        import msgspec
+
         with np.load(path, allow_pickle=False) as file:
             header = msgspec.json.decode(file["header"].tobytes(), type=_Header)
             return cls(

@@ -16,12 +16,13 @@ from nba_shots_dag.graphs.shot_graphs import (
     ShotGraphs,
     nearest_neighbours,
 )
+from nba_shots_dag.shots.doubts import is_sound
 from nba_shots_dag.shots.windows import BALL, DEFENDERS, PLAYERS, SHOOTER, TEAM_MATES, cut_windows
 
 
 def build_graphs(tracking: Tracking, shots: pd.DataFrame, settings: GraphSettings) -> ShotGraphs:
-    """A graph for each row of `shots` whose release was found."""
-    found = shots[shots["status"] == "ok"]
+    """A graph for each row of `shots` that is sound, in order."""
+    found = shots[is_sound(shots)]
     windows = cut_windows(tracking, found, settings.frame_offsets_s, settings.ball_hidden_s)
     nodes = np.zeros((*windows.positions_ft.shape[:3], len(NODE_FEATURES)), dtype=np.float32)
     nodes[..., POSITION] = windows.positions_ft

@@ -3,49 +3,53 @@
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
+from nba_shots_dag.basketball.tracking import Tracking
+from nba_shots_dag.shots.doubts import WRONG_PLAY, doubts_of_the_spot, is_off_the_court
 from nba_shots_dag.shots.releases import OK, find_releases
+from nba_shots_dag.shots.scenes import release_scenes
+
+_SCENE = ["x_ft", "y_ft", "shot_distance_ft", "closest_defender_ft", "defender_id", "shot_clock"]
 
 
 def correct_shots(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
     """One row per attempt, found or not: its own columns, its `status`, and its release.
 
     The status is `ok`, or the reason why the release was not found; the release's columns are
-    then null. `x_ft` and `y_ft` are the shooter's, in the half-court frame.
+    then null. `x_ft` and `y_ft` are the shooter's, in the half-court frame. A value that cannot be
+    true is worked out, and listed in `mended`, or else is null, with the reason in `doubts`.
     """
     shots = attempts.reset_index(drop=True)
-    releases = find_releases(tracking, shots)
+    releases = find_releases(tracking, shots).assign(shooter_id=shots["shooter_id"])
     found = releases[releases["status"] == OK]
+    frame = found["frame"].to_numpy(int)
+    scenes = release_scenes(tracking, found).assign(
+        basket=found["basket"].astype("Int8"),
+        release_unix_ms=pd.array(tracking.unix_ms[frame], "Int64"),
+        release_clock=tracking.game_clock[frame].clip(min=0),
+        release_certainty=found["certainty"].astype(float),
+    )
     home_id, away_id = tracking.home.team_id, tracking.away.team_id
-    return shots.assign(
+    shots = shots.assign(
         competition=tracking.competition.name,
         season=tracking.season,
         playoffs=tracking.playoffs,
-        doubts=pd.Series([[] for _ in shots.index], dtype=object),
         status=releases["status"],
         covered=releases["covered"],
         opponent_id=np.where(shots["team_id"] == home_id, away_id, home_id),
-    ).join(_scenes(tracking, found, shots["shooter_id"][found.index].to_numpy(int)))
+    ).join(scenes)
+    court = tracking.competition.court
+    spot = doubts_of_the_spot(shots, court)
+    more = [spot.columns[holds].tolist() for holds in spot.to_numpy()]
+    shots["doubts"] = _lists(scenes["doubts"], shots.index) + pd.Series(more, dtype=object)
+    wrong_play = spot[list(WRONG_PLAY)].any(axis=1)
+    shots["mended"] = _lists(scenes["mended"][~wrong_play], shots.index)
+    shots.loc[wrong_play, _SCENE] = np.nan
+    if "chart_x_ft" in shots:
+        mistyped = is_off_the_court(shots["chart_x_ft"], shots["chart_y_ft"], court)
+        shots.loc[mistyped, ["chart_x_ft", "chart_y_ft"]] = np.nan
+    return shots
 
 
-def _scenes(tracking: Tracking, releases: pd.DataFrame, shooter_id: np.ndarray) -> pd.DataFrame:
-    frame, basket = releases[["frame", "basket"]].to_numpy(int).T
-    place = (tracking.player_ids[frame] == shooter_id[:, None]).argmax(axis=1)
-    players = tracking.competition.court.to_half_court(tracking.positions[frame], basket)
-    shooter = players[np.arange(len(frame)), place]
-    defends = np.arange(2 * PLAYERS_A_SIDE) // PLAYERS_A_SIDE != place[:, None] // PLAYERS_A_SIDE
-    defender_ft = np.where(defends, np.linalg.norm(players - shooter[:, None], axis=-1), np.nan)
-    return pd.DataFrame(
-        {
-            "basket": pd.array(basket, "Int8"),
-            "release_unix_ms": pd.array(tracking.unix_ms[frame], "Int64"),
-            "release_clock": tracking.game_clock[frame],
-            "release_certainty": releases["certainty"].to_numpy(float),
-            "x_ft": shooter[:, 0],
-            "y_ft": shooter[:, 1],
-            "shot_distance_ft": np.linalg.norm(shooter, axis=-1),
-            "closest_defender_ft": np.fmin.reduce(defender_ft, axis=1),
-            "shot_clock": tracking.shot_clock[frame],
-        },
-        index=releases.index,
-    )
+def _lists(lists: pd.Series, index: pd.Index) -> pd.Series:
+    """`lists` with an empty one for each row that it lacks."""
+    return pd.Series([lists.get(row, []) for row in index], index, dtype=object)

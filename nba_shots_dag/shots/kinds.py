@@ -9,9 +9,18 @@ _WORDS = {TIPS: "tip|putback", DUNKS: "dunk", LAY_UPS: "layup"}
 
 def attempt_kinds(attempts: pd.DataFrame) -> pd.Series:
     """Each attempt's one kind: a putback dunk counts as a putback."""
-    action = attempts["action_type"].astype("string").fillna("").str.casefold()
+    action = _actions(attempts)
     kinds = {"Threes": attempts["points"] == 3} | {
         kind: action.str.contains(words) for kind, words in _WORDS.items()
     }
     chosen = [rows.to_numpy(bool) for rows in kinds.values()]
     return pd.Series(np.select(chosen, list(kinds), "Other twos"), attempts.index)
+
+
+def is_at_the_rim(attempts: pd.DataFrame) -> pd.Series:
+    """Whether the scorer calls each attempt a lay-up, a dunk or a tip."""
+    return _actions(attempts).str.contains(r"layup|dunk|\btip").astype(bool)
+
+
+def _actions(attempts: pd.DataFrame) -> pd.Series:
+    return attempts["action_type"].astype("string").fillna("").str.casefold()

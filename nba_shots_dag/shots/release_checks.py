@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.shots.doubts import is_sound
 from nba_shots_dag.shots.kinds import DUNKS, TIPS, attempt_kinds
 from nba_shots_dag.shots.releases import OK
-from nba_shots_dag.sources.season_columns import DEFENDER_RANGES
 
 # What each share is of, and its floor: well under what sound tracking gives, so that falling
 # short means a fault in the files, such as labels from another game.
@@ -17,14 +17,14 @@ SHARES = {
     "tips_found": ("covered tips and putbacks have a release", 0.7),
     "blocks_found": ("covered blocked shots have a release", 0.8),
     "near_the_chart": ("releases lie within 10 ft of the shot chart's spot", 0.92),
-    "threes_from_range": ("threes are released from 21 ft or more", 0.97),
+    "sound": ("releases are free of doubts", 0.92),
     "own_frame": ("releases have a frame that no other shot has", 1.0),
 }
 _Z_99 = 2.326
 
 
 def release_checks(shots: pd.DataFrame) -> pd.DataFrame:
-    """A row for each of `SHARES`: `shots`, `share`, `floor`, `passed` and a `detail` sentence.
+    """A row for each of `SHARES`: `meaning`, `shots`, `share`, `floor`, `passed` and `detail`.
 
     A share fails only if chance cannot explain its shortfall, so a single game seldom raises a
     false alarm. One that no shot bears on is NaN, and passes.
@@ -35,16 +35,9 @@ def release_checks(shots: pd.DataFrame) -> pd.DataFrame:
         count, share = len(holds), holds.mean()
         allowance = _Z_99 * np.sqrt(floor * (1 - floor) / max(count, 1))
         detail = f"{holds.sum():,} of {count:,} {meaning}; at least {floor:.0%} should."
-        rows[name] = (count, share, floor, not share < floor - allowance, detail)
-    columns = ["shots", "share", "floor", "passed", "detail"]
+        rows[name] = (meaning, count, share, floor, not share < floor - allowance, detail)
+    columns = ["meaning", "shots", "share", "floor", "passed", "detail"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
-
-
-def defender_shares_on_threes(shots: pd.DataFrame) -> pd.Series:
-    """Shares by the closest defender's distance, in the ranges of the NBA's season tables."""
-    distance_ft = shots.loc[shots["points"] == 3, "closest_defender_ft"].astype(float)
-    ranges = pd.cut(distance_ft, [0, 2, 4, 6, np.inf], right=False, labels=list(DEFENDER_RANGES))
-    return ranges.value_counts(normalize=True, sort=False).rename(index=str)
 
 
 def _conditions(shots: pd.DataFrame) -> dict[str, pd.Series]:
@@ -61,6 +54,6 @@ def _conditions(shots: pd.DataFrame) -> dict[str, pd.Series]:
         "tips_found": found[kind == TIPS],
         "blocks_found": found[covered["blocked"].astype("boolean").fillna(False)],
         "near_the_chart": from_chart_ft.dropna() <= 10,
-        "threes_from_range": released.loc[released["points"] == 3, "shot_distance_ft"] >= 21,
+        "sound": is_sound(released),
         "own_frame": ~released.duplicated(["game_id", "release_unix_ms"], keep=False),
     }

@@ -14,6 +14,7 @@ NOT_TRACKED = "not tracked"
 SHOOTER_NOT_TRACKED = "shooter not tracked"
 BALL_NOT_TRACKED = "ball not tracked"
 NO_FLIGHT = "no flight from the shooter"
+STATUSES = (OK, NOT_TRACKED, SHOOTER_NOT_TRACKED, BALL_NOT_TRACKED, NO_FLIGHT)
 
 # All that release finding may know of an attempt. The rest would leak its outcome into the frame.
 KNOWN_OF_AN_ATTEMPT = ["period", "logged_clock", "shooter_id"]

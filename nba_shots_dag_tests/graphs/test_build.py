@@ -8,6 +8,7 @@ from nba_shots_dag.graphs.build import build_graphs
 from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION, ROLE, SHOT_CLOCK, VELOCITY
 from nba_shots_dag.shots.corrected import correct_shots
+from nba_shots_dag.shots.doubts import is_sound
 from nba_shots_dag.shots.windows import BALL, DEFENDERS, SHOOTER, TEAM_MATES
 from nba_shots_dag.sources.labels import ATTEMPT_COLUMNS
 from nba_shots_dag_tests.graphs.games import corrected_game
@@ -24,7 +25,7 @@ def game(request):
 
 
 def each_found(shots):
-    found = shots[shots["status"] == "ok"]
+    found = shots[is_sound(shots)]
     return [(found.iloc[[row]], ms) for row, ms in enumerate(found["release_unix_ms"])]
 
 
@@ -64,7 +65,9 @@ def test_outcomes_and_descriptions_change_only_the_labels(game):
     told += ["chart_x_ft", "chart_y_ft"]
     attempts[told] = attempts[told].sample(frac=1, random_state=0).set_axis(attempts.index)
     graphs = build_graphs(tracking, shots, SETTINGS)
-    permuted = build_graphs(tracking, correct_shots(tracking, attempts), SETTINGS)
+    # The scorer's facts may keep a shot from the models, but change nothing in its graph.
+    retold = correct_shots(tracking, attempts).assign(doubts=shots["doubts"])
+    permuted = build_graphs(tracking, retold, SETTINGS)
     assert not permuted.shots["made"].equals(graphs.shots["made"])
     assert replace(permuted, shots=graphs.shots).fingerprint() == graphs.fingerprint()
 
@@ -77,7 +80,7 @@ def test_the_logged_clock_and_how_the_release_was_found_reach_no_graph(game):
 
 def test_nodes_are_the_shooter_team_mates_defenders_and_ball(game):
     tracking, shots = game
-    found, graphs = shots[shots["status"] == "ok"], build_graphs(tracking, shots, SETTINGS)
+    found, graphs = shots[is_sound(shots)], build_graphs(tracking, shots, SETTINGS)
     release = graphs.nodes[:, -1]
     teams = tracking.roster.set_index("player_id")["team_id"]
     assert graphs.nodes.shape == (len(found), 7, 11, 14)

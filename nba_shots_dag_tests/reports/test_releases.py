@@ -2,6 +2,8 @@ import pytest
 
 from nba_shots_dag.reports.releases import release_figure, write_release_report
 from nba_shots_dag.shots.corrected import correct_shots
+from nba_shots_dag.shots.doubts import FROZEN
+from nba_shots_dag.shots.release_traces import release_traces
 from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
 
@@ -13,9 +15,16 @@ def game(small_league):
     return tracking, correct_shots(tracking, LabelSource(small_league.folder).attempts(game_id))
 
 
+def page_of(shots, tracking, path, *, simulated):
+    write_release_report(path, shots, lambda _: tracking, simulated=simulated)
+    return path.read_text()
+
+
 def test_each_panel_has_the_ball_at_the_shooter_at_time_zero(game):
     tracking, shots = game
-    figure = release_figure(shots[:7].assign(action_type=r"$\oops$"), lambda _: tracking)
+    figure = release_figure(
+        release_traces(shots, lambda _: tracking)[:7].assign(action_type=r"$\oops$")
+    )
     panels = [axes for axes in figure.axes if axes.get_visible()]
     assert len(panels) == 7
     for axes in panels:
@@ -25,11 +34,12 @@ def test_each_panel_has_the_ball_at_the_shooter_at_time_zero(game):
         assert axes.get_title("left").startswith(r"$\oops$")
 
 
-def test_the_page_has_both_plots_and_says_that_it_is_simulated(game, tmp_path):
+def test_the_page_has_its_plots_and_doubts_and_says_that_it_is_simulated(game, tmp_path):
     tracking, shots = game
-    write_release_report(tmp_path / "page.html", shots[:4], lambda _: tracking, simulated=True)
-    page = (tmp_path / "page.html").read_text()
-    assert page.count("<figure>") == 2
+    few = shots[shots["status"] == "ok"][:4].assign(doubts=[[], [FROZEN], [], []])
+    page = page_of(few, tracking, tmp_path / "page.html", simulated=True)
+    assert page.count("<figure>") == 3
+    assert page.count(FROZEN) == 2
     assert "Simulated data" in page
     assert "FAILED" not in page
 
@@ -37,7 +47,6 @@ def test_the_page_has_both_plots_and_says_that_it_is_simulated(game, tmp_path):
 def test_with_no_release_found_the_page_shows_the_failed_check(game, tmp_path):
     tracking, shots = game
     lost = shots.assign(status="no flight from the shooter")
-    write_release_report(tmp_path / "page.html", lost, lambda _: tracking, simulated=False)
-    page = (tmp_path / "page.html").read_text()
+    page = page_of(lost, tracking, tmp_path / "page.html", simulated=False)
     assert "FAILED" in page
     assert "<figure>" not in page

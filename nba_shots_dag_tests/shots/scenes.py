@@ -21,6 +21,8 @@ def scene(ball, standing, *, rate_hz=25, period=1, clock_stops_s=np.inf, competi
     across_ft = np.full(frames, basket[1])
     along_ft = basket[0] + np.interp(time_s, times_s, out_ft)
     spots = [(standing[id_], 0) if id_ in standing else (3 * id_, 20) for id_ in range(1, 11)]
+    positions = np.tile(basket + spots, (frames, 1, 1))
+    positions[:, -1, 0] += time_s / 4  # Ten players who stand dead still are a frozen feed.
     return Tracking(
         "0021500001",
         "2015-10-27",
@@ -33,7 +35,7 @@ def scene(ball, standing, *, rate_hz=25, period=1, clock_stops_s=np.inf, competi
         shot_clock=competition.shot_clock_s - time_s,
         ball=np.c_[along_ft, across_ft, np.interp(time_s, times_s, height_ft)],
         player_ids=np.tile(np.arange(1, 11), (frames, 1)),
-        positions=np.tile(basket + spots, (frames, 1, 1)),
+        positions=positions,
         competition=competition,
         season="2015-16",
         playoffs=False,

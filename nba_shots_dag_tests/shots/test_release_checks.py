@@ -2,17 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nba_shots_dag.shooters.metrics import closest_defender_shares
 from nba_shots_dag.shots.corrected import correct_shots
-from nba_shots_dag.shots.release_checks import defender_shares_on_threes, release_checks
+from nba_shots_dag.shots.release_checks import release_checks
 from nba_shots_dag.sources.labels import LabelSource
-from nba_shots_dag.sources.seasons import read_season
 from nba_shots_dag.sources.sportvu import read_game
 
 
 def threes(count):
     alike = {"game_id": "0021500001", "status": "ok", "covered": True, "blocked": False}
-    alike |= {"points": 3, "action_type": "Jump Shot", "shot_distance_ft": 24.0}
+    alike |= {"points": 3, "action_type": "Jump Shot", "doubts": ""}
     alike |= {"x_ft": 24.0, "y_ft": 0.0, "chart_x_ft": 25.0, "chart_y_ft": 0.0}
     number = np.arange(count)
     return pd.DataFrame({"release_unix_ms": number, "made": number % 2 == 0, **alike})
@@ -31,7 +29,7 @@ def test_sound_shots_and_no_shots_pass():
     [
         ({"status": "no flight from the shooter"}, ["found", "makes_found"]),
         ({"chart_x_ft": 2.0}, ["near_the_chart"]),
-        ({"shot_distance_ft": 15.0}, ["threes_from_range"]),
+        ({"doubts": "frozen"}, ["sound"]),
         ({"release_unix_ms": 0}, ["own_frame"]),
     ],
 )
@@ -44,14 +42,8 @@ def test_a_fault_in_the_makes_fails_its_check(fault, checks):
 def test_a_shortfall_that_chance_explains_passes():
     few, many = threes(20), threes(2000)
     for shots in (few, many):
-        shots.loc[shots.index % 20 == 0, "shot_distance_ft"] = 20
-    assert (failed(few), failed(many)) == ([], ["threes_from_range"])
-
-
-def test_defender_shares_count_only_threes():
-    shots = pd.DataFrame({"points": [3, 3, 3, 3, 2], "closest_defender_ft": [1, 4, 6, 9, 3]})
-    shares = defender_shares_on_threes(shots)
-    assert shares.to_dict() == {"0-2": 0.25, "2-4": 0, "4-6": 0.25, "6-plus": 0.5}
+        shots.loc[shots.index % 10 == 0, "chart_x_ft"] = 2.0
+    assert (failed(few), failed(many)) == ([], ["near_the_chart"])
 
 
 @pytest.mark.real
@@ -67,11 +59,9 @@ def test_the_leagues_releases_are_found_and_are_the_right_frames(real_data):
     assert shots["covered"].sum() == pytest.approx(9_900, abs=5)
     assert (shots["status"] == "ok").sum() >= 10_150
     goals = {"found": 0.98, "dunks_found": 0.93, "tips_found": 0.8, "blocks_found": 0.9}
-    goals |= {"near_the_chart": 0.965, "threes_from_range": 0.99, "own_frame": 1}
+    goals |= {"near_the_chart": 0.965, "sound": 0.97, "own_frame": 1}
     assert {name: share[name] for name, goal in goals.items() if not share[name] >= goal} == {}
     assert share["makes_found"] == pytest.approx(share["misses_found"], abs=0.01)
-    official = closest_defender_shares(read_season(league, "2015-16")).to_dict()
-    assert defender_shares_on_threes(shots).to_dict() == pytest.approx(official, abs=0.02)
 
 
 @pytest.mark.real

@@ -1,5 +1,7 @@
 """The tables of shots."""
 
+from nba_shots_dag.shots.releases import STATUSES
+from nba_shots_dag.shots.scenes import LONGEST_LEAD_UP_S
 from nba_shots_dag.warehouse.schema import Column, Table
 from nba_shots_dag.warehouse.tables.columns import (
     EVENT_ID,
@@ -9,8 +11,11 @@ from nba_shots_dag.warehouse.tables.columns import (
     SHOT_KEY,
 )
 
+# Wide enough for any rule book: a college half, the longest shot clock, and a court's surrounds.
+_PERIOD_S, _SHOT_CLOCK_S = (0, 1200), (0, 45)
+_ALONG_FT, _ACROSS_FT, _APART_FT = (-10, 100), (-30, 30), (0, 120)
 _LOGGED_CLOCK = Column(
-    "logged_clock", "DOUBLE", "Seconds left in the period, as the scorer logged."
+    "logged_clock", "DOUBLE", "Seconds left in the period, as the scorer logged.", _PERIOD_S
 )
 
 SHOTS = Table(
@@ -26,27 +31,73 @@ SHOTS = Table(
         Column("team_id", "BIGINT", "The shooter's team."),
         Column("opponent_id", "BIGINT", "The defending team."),
         Column("made", "BOOLEAN", "Whether the shot went in."),
-        Column("points", "INTEGER", "What the shot is worth if made: 2 or 3."),
-        Column("status", "TEXT", "ok if the release was found, otherwise the reason."),
+        Column("points", "INTEGER", "What the shot is worth if made: 2 or 3.", (2, 3)),
+        Column(
+            "status", "TEXT", "ok if the release was found, otherwise the reason.", values=STATUSES
+        ),
         Column("covered", "BOOLEAN", "Whether tracking covers the seconds before the logged time."),
         _LOGGED_CLOCK,
-        Column("release_clock", "DOUBLE", "Seconds left in the period at the release."),
+        Column("release_clock", "DOUBLE", "Seconds left in the period at the release.", _PERIOD_S),
         Column("release_unix_ms", "BIGINT", "Time stamp of the release frame."),
-        Column("release_certainty", "DOUBLE", "How sure the release frame is; higher is surer."),
-        Column("basket", "INTEGER", "The basket attacked: 0 at x = 5.25 ft, 1 at x = 88.75 ft."),
-        Column("x_ft", "DOUBLE", "The shooter at the release, from the basket towards mid-court."),
-        Column("y_ft", "DOUBLE", "The shooter at the release, across the court from the basket."),
-        Column("shot_distance_ft", "DOUBLE", "From the shooter to the basket at the release."),
-        Column("closest_defender_ft", "DOUBLE", "From the shooter to the nearest opponent."),
-        Column("shot_clock", "DOUBLE", "Seconds on the shot clock. NULL while it is off."),
+        Column(
+            "release_certainty", "DOUBLE", "How sure the release frame is; higher is surer.", (0, 1)
+        ),
+        Column(
+            "basket", "INTEGER", "The basket attacked: 0 near the origin, 1 at the far end.", (0, 1)
+        ),
+        Column(
+            "x_ft",
+            "DOUBLE",
+            "The shooter at the release, from the basket towards mid-court.",
+            _ALONG_FT,
+        ),
+        Column(
+            "y_ft",
+            "DOUBLE",
+            "The shooter at the release, across the court from the basket.",
+            _ACROSS_FT,
+        ),
+        Column(
+            "shot_distance_ft",
+            "DOUBLE",
+            "From the shooter to the basket at the release.",
+            _APART_FT,
+        ),
+        Column(
+            "closest_defender_ft", "DOUBLE", "From the shooter to the nearest opponent.", _APART_FT
+        ),
+        Column(
+            "shot_clock",
+            "DOUBLE",
+            "Seconds on the shot clock. NULL if it is off or unknown.",
+            _SHOT_CLOCK_S,
+        ),
         Column("action_type", "TEXT", "The scorer's kind of shot. No model sees it."),
         Column("description", "TEXT", "The scorer's words. No model sees them."),
         Column("assisted", "BOOLEAN", "Whether it was assisted. NULL without play-by-play."),
         Column("blocked", "BOOLEAN", "Whether it was blocked. NULL without play-by-play."),
-        Column("chart_x_ft", "DOUBLE", "The shot chart's spot, entered by eye, on x_ft's axis."),
-        Column("chart_y_ft", "DOUBLE", "The shot chart's spot, entered by eye, on y_ft's axis."),
+        Column(
+            "chart_x_ft",
+            "DOUBLE",
+            "The shot chart's spot, entered by eye, on x_ft's axis.",
+            _ALONG_FT,
+        ),
+        Column(
+            "chart_y_ft",
+            "DOUBLE",
+            "The shot chart's spot, entered by eye, on y_ft's axis.",
+            _ACROSS_FT,
+        ),
         *SEASON_COLUMNS,
         Column("doubts", "TEXT[]", "Why the shot is kept from models and ratings. Mostly empty."),
+        Column("mended", "TEXT[]", "What was worked out, where the tracking cannot be right."),
+        Column("defender_id", "BIGINT", "The opponent nearest to the shooter at the release."),
+        Column(
+            "lead_up_s",
+            "DOUBLE",
+            f"Seconds of unbroken tracking before the release, up to {LONGEST_LEAD_UP_S:g}.",
+            (0, LONGEST_LEAD_UP_S),
+        ),
     ),
 )
 
