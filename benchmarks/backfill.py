@@ -7,12 +7,12 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from nba_shots_dag.pipeline.origins import adopt
 from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import print_table
 from nba_shots_dag.defs.instance import open_instance
 from nba_shots_dag.pipeline import game_stages, league
-from nba_shots_dag.pipeline.origins import adopt
 from nba_shots_dag.pipeline.project import load_project
 from nba_shots_dag.pipeline.publish import publish
 from nba_shots_dag.pipeline.training import challenge

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from benchmarks.timing import print_table
 from nba_shots_dag.defs.instance import open_instance
-from nba_shots_dag.pipeline.experiments import tracker_is_behind
 from nba_shots_dag.pipeline.registry import champion
 from nba_shots_dag.simulation.league import league_roster, simulate_league
 from nba_shots_dag.simulation.season import simulate_season
+from nba_shots_dag.storage.tracker_queue import tracker_is_behind
 from nba_shots_dag_tests.homes import Site
 from nba_shots_dag_tests.servers import COMMAND, wait_until
 

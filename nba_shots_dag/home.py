@@ -1,5 +1,6 @@
 """The folder that holds everything the pipeline writes."""
 
+import errno
 import json
 import logging
 from collections.abc import Iterator
@@ -7,13 +8,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 HOME_VARIABLE = "NBA_SHOTS_HOME"
 DEFAULT_HOME = Path("nba-shots-home")
 
@@ -52,7 +54,7 @@ def holding(lock_file: Path, what: str) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Home:
-    """Where each thing lies. Only `create` and `remember` write."""
+    """Where each thing lies. Only `create`, `remember` and `note` write."""
 
     root: Path
 
@@ -78,7 +80,7 @@ class Home:
 
     @property
     def settings_file(self) -> Path:
-        """The settings of the last `run`, which the UI and the schedules go on with."""
+        """The home's settings, which every run goes on with unless it is given others."""
         return self.root / "settings.yaml"
 
     @property
@@ -88,6 +90,14 @@ class Home:
     @property
     def seasons(self) -> Path:
         return self.root / "seasons"
+
+    def folder_of(self, kind: str, key: str) -> Path:
+        """Where the results of one game or season lie. A key may be any text."""
+        return self.root / kind / quote(key, safe="").replace(".", "%2E")
+
+    def portable(self, path: Path) -> str:
+        """A path as the home records it: relative if inside, so that it suits a copy too."""
+        return str(path.relative_to(self.root) if path.is_relative_to(self.root) else path)
 
     @property
     def league(self) -> Path:
@@ -118,15 +128,18 @@ class Home:
     def data(self) -> Path | None:
         """The data folder of the last run."""
         folder = self._record().get("data")
-        return Path(folder) if folder else None
+        return self.root / folder if folder else None
+
+    @property
+    def format(self) -> int:
+        return self._record().get("format", FORMAT_VERSION)
 
     def check_format(self) -> None:
         """Refuse a home that a newer nba-shots wrote."""
-        found = self._record().get("format", FORMAT_VERSION)
-        if found != FORMAT_VERSION:
+        if self.format not in range(1, FORMAT_VERSION + 1):
             raise InputError(
                 self.root,
-                f"this home has format {found}, and this nba-shots reads format {FORMAT_VERSION}",
+                f"this home has format {self.format}, and this nba-shots reads {FORMAT_VERSION}",
                 "Upgrade nba-shots, or name another folder with --home",
             )
 
@@ -158,15 +171,32 @@ class Home:
                 f"and those in {self.root} are {kinds[not simulated]}",
                 "Name another folder with --home",
             )
-        updated = {**record, "data": str(data), "simulated": simulated}
-        if updated != record:
-            write_json(self._marker, updated)
+        self.note(data=self.portable(data), simulated=simulated)
+
+    def note(self, **entries: Any) -> None:
+        with self.lock():
+            record = self._record()
+            if (updated := json.loads(json.dumps(record | entries))) != record:
+                write_json(self._marker, updated)
+
+    def noted(self, name: str) -> Any:
+        return self._record().get(name)
 
     @contextmanager
-    def lock(self) -> Iterator[None]:
-        """Be the only writer. Readers need no lock, because every write is atomic."""
-        with holding(self.locks / "home.lock", str(self.root)):
-            yield
+    def lock(self, part: str = "home") -> Iterator[None]:
+        """Be the only writer of a part. Readers need no lock, because every write is atomic."""
+        try:
+            with holding(self.locks / f"{part}.lock", f"the {part} of {self.root}"):
+                yield
+        except OSError as error:
+            is_here = Path(error.filename or "/").is_relative_to(self.root)
+            if not (is_here and error.errno in (errno.EACCES, errno.EROFS)):
+                raise
+            raise InputError(
+                self.root,
+                "you may not write to this home",
+                "Change its permissions, or name another folder with --home",
+            ) from error
 
     @property
     def _marker(self) -> Path:

@@ -3,6 +3,7 @@
 import dataclasses
 import difflib
 import itertools
+import json
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -101,13 +102,38 @@ class Settings:
         preset = other.preset if "preset" in parts else self.preset
         return Settings(preset, {name: values for name, values in chosen.items() if values})
 
-    def save(self, path: Path) -> None:
-        """Leave out the sweep, which would otherwise run again with every new game."""
+    def value(self, name: str) -> Any:
+        """What was chosen for "preset" or a section, or what holds for such as "shooters.seed"."""
+        section, _, setting = name.partition(".")
+        if not setting:
+            return self.preset if name == "preset" else self._section(name)
+        return getattr(
+            self.recipe("cpu").model if section == "model" else getattr(self, section), setting
+        )
+
+    def changes_from(self, before: "Settings") -> list[str]:
+        chosen = (settings.lasting for settings in (before, self))
+        names = {f"{s}.{name}" for some in chosen for s in SECTIONS for name in some.get(s, ())}
+        values = {
+            name: (before.value(name), self.value(name)) for name in ("preset", *sorted(names))
+        }
+        return [
+            f"{name}: {_shown(old)} → {_shown(new)}"
+            for name, (old, new) in values.items()
+            if old != new
+        ]
+
+    @property
+    def lasting(self) -> dict[str, Any]:
+        """All but the sweep, which would otherwise run again with every new game."""
         kept = {section: values for section, values in self.chosen.items() if section != "sweep"}
-        text = yaml.safe_dump({"preset": self.preset, **kept}, sort_keys=False)
-        if not path.exists() or path.read_bytes() != text.encode():
+        return {"preset": self.preset, **kept}
+
+    def save(self, path: Path) -> None:
+        """A file that says the same is left alone, with its comments."""
+        if not path.exists() or read_settings(path).lasting != self.lasting:
             with replacing(path) as scratch:
-                scratch.write_bytes(text.encode())
+                scratch.write_text(yaml.safe_dump(self.lasting, sort_keys=False), encoding="utf-8")
 
     def _section(self, name: str) -> Mapping[str, Any]:
         return self.chosen.get(name, {})
@@ -148,6 +174,10 @@ class _SettingsLoader(yaml.BaseLoader):
             )
             seen.add(_tidy(key.value))
         return {name: value for name, value in mapping.items() if value not in ("", "null", "~")}
+
+
+def _shown(value: Any) -> str:
+    return "the default" if value is None else json.dumps(value).strip('"')
 
 
 def _tidy(name: Any) -> str:

@@ -24,8 +24,6 @@ from nba_shots_dag.model.embeddings import attention
 from nba_shots_dag.model.explanations import feature_importance, feature_masks
 from nba_shots_dag.model.shot_model import ShotModel
 from nba_shots_dag.model.what_if import defender_what_if
-from nba_shots_dag.pipeline.games import load_graphs, load_league_graphs
-from nba_shots_dag.pipeline.registry import StoredModel, decisions
 from nba_shots_dag.reports.explanation_figures import (
     attention_figure,
     feature_figure,
@@ -33,6 +31,8 @@ from nba_shots_dag.reports.explanation_figures import (
 )
 from nba_shots_dag.reports.page import render_page
 from nba_shots_dag.shots.windows import SHOOTER
+from nba_shots_dag.storage.games import load_graphs, load_league_graphs
+from nba_shots_dag.storage.models import StoredModel, decisions
 from nba_shots_dag.warehouse.reader import Warehouse
 
 # About 2,500 shots: enough to tell how open a shot from any distance gets.

@@ -8,8 +8,8 @@ import pandas as pd
 from nba_shots_dag.answers.names import NotFoundError
 from nba_shots_dag.answers.shots import find_shot
 from nba_shots_dag.basketball.tracking import Tracking
-from nba_shots_dag.pipeline.games import load_tracking
 from nba_shots_dag.shots.windows import BALL, LONGEST_GAP_MS, SHOOTER, cut_windows
+from nba_shots_dag.storage.games import load_tracking
 from nba_shots_dag.warehouse.reader import Warehouse
 
 BEFORE_S, AFTER_S = 6.0, 2.0

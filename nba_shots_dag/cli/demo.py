@@ -6,6 +6,7 @@ from nba_shots_dag.cli.run import run_project
 from nba_shots_dag.cli.shared import HomeOption, err, out
 from nba_shots_dag.home import DEFAULT_HOME, Home
 
+SIMULATOR_VERSION = 2  # Raise it when the simulator's games change.
 GAMES = 24
 SEASONS = ("2014-15", "2015-16")
 SETTINGS = {"preset": "demo"}
@@ -13,8 +14,8 @@ SETTINGS = {"preset": "demo"}
 
 def demo(home: HomeOption = DEFAULT_HOME) -> None:
     """Simulate a small league, in the real file formats, and run everything on it."""
-    from nba_shots_dag.pipeline.project import load_project
-    from nba_shots_dag.pipeline.versions import CODE_VERSIONS
+    from nba_shots_dag.pipeline.project import Project
+    from nba_shots_dag.pipeline.stages import all_stages
     from nba_shots_dag.settings import Settings
     from nba_shots_dag.storage.store import Facts, Store, fingerprint
 
@@ -31,12 +32,12 @@ def demo(home: HomeOption = DEFAULT_HOME) -> None:
             simulate_season(data, season, roster=league_roster())
         return {}
 
-    wanted = fingerprint(CODE_VERSIONS["simulation"], GAMES, SEASONS)
+    wanted = fingerprint(SIMULATOR_VERSION, GAMES, SEASONS)
     chosen.create()
-    with chosen.lock():
+    with chosen.lock("simulation"):
         chosen.remember(data, simulated=True)
         Store(data / ".simulation").ensure(wanted, simulate)
-    run_project(load_project(chosen, data, Settings().with_changes(SETTINGS)))
+    run_project(Project(chosen, data, Settings().with_changes(SETTINGS)), all_stages())
     out.print(
         "\nOpen a report in a browser, or try `nba-shots explore` and `nba-shots ui`. "
         "Real games need a home of their own: `nba-shots run DATA --home FOLDER`.",

@@ -1,18 +1,22 @@
 """`nba-shots run`."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nba_shots_dag.cli.shared import HomeOption
+from nba_shots_dag.cli.shared import HomeOption, err
+from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.home import DEFAULT_HOME, Home
 from nba_shots_dag.model.settings import PRESETS
-from nba_shots_dag.pipeline.branches import BRANCHES
 
 if TYPE_CHECKING:
+    import dagster as dg
+
     from nba_shots_dag.pipeline.project import Project
+    from nba_shots_dag.pipeline.stage import Stage
 
 
 def run(
@@ -20,79 +24,135 @@ def run(
         Path,
         typer.Argument(help="The folder of games and player tables.", exists=True, file_okay=False),
     ],
-    only: Annotated[str, typer.Option(help="The branches to run, with commas between.")] = ",".join(
-        BRANCHES
-    ),
+    only: Annotated[
+        str | None,
+        typer.Option(help="The branches to run, with commas between: shots, model, shooters."),
+    ] = None,
     season: Annotated[
         list[str] | None,
-        typer.Option(help="Fit the shooters of this season only, such as 2015-16. Repeatable."),
+        typer.Option(
+            help="Read the player tables of this season only, such as 2015-16. Repeatable."
+        ),
     ] = None,
     preset: Annotated[
         str | None,
         typer.Option(
-            help=f"{', '.join(PRESETS)}. Without it, standard on a CPU and thorough on a GPU."
+            help=f"{', '.join(PRESETS)}. A new home has standard on a CPU and thorough on a GPU."
         ),
     ] = None,
     config: Annotated[
         Path | None,
         typer.Option(
-            help="A settings file; `nba-shots settings` prints one.", exists=True, dir_okay=False
+            help="A settings file to replace the home's; `nba-shots settings` prints one.",
+            exists=True,
+            dir_okay=False,
         ),
     ] = None,
     retrain: Annotated[
         bool,
         typer.Option("--retrain", help="Train on the games that have come since the last model."),
     ] = False,
+    redo: Annotated[
+        list[str] | None,
+        typer.Option(help="Compute this stage even if it is fresh. Repeatable.", metavar="STAGE"),
+    ] = None,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Materialise what is new or stale, from the data folder to the warehouse and the reports."""
-    from nba_shots_dag.pipeline.project import last_settings, load_project
-    from nba_shots_dag.settings import TYPES, Settings, read_settings
-
-    branches = {branch.strip().lower() for branch in only.split(",")}
-    if not branches <= set(BRANCHES):
-        raise typer.BadParameter(f"choose from {', '.join(BRANCHES)}.", param_hint="--only")
-    if preset is not None and preset.lower() not in PRESETS:
-        raise typer.BadParameter(f"choose from {', '.join(PRESETS)}.", param_hint="--preset")
-    if retrain and "model" not in branches:
-        raise typer.BadParameter("--only leaves out the model.", param_hint="--retrain")
-    asked = (read_settings(config) if config else Settings()).with_changes({"preset": preset})
-    # A branch that is left out keeps its settings, or the next nightly run would undo them.
-    unheeded = {"preset", *TYPES}.difference(*(BRANCHES[branch] for branch in branches))
-    kept = unheeded - asked.chosen.keys() - ({"preset"} if asked.preset else set())
-    settings = asked.with_parts_of(last_settings(Home(home)), kept) if kept else asked
-    run_project(load_project(Home(home), data, settings), branches, season or (), retrain)
-
-
-def run_project(
-    project: "Project",
-    branches: Collection[str] = tuple(BRANCHES),
-    seasons: Collection[str] = (),
-    retrain: bool = False,
-) -> None:
-    from nba_shots_dag.cli.progress import showing_progress
-    from nba_shots_dag.cli.summary import print_summary, require_something_usable
-    from nba_shots_dag.defs.catch_up import CatchUp
-    from nba_shots_dag.defs.environment import resources_for
-    from nba_shots_dag.defs.instance import open_instance
-    from nba_shots_dag.pipeline.origins import claim, require_input
+    from nba_shots_dag.pipeline.project import Project, data_folder, last_settings
+    from nba_shots_dag.pipeline.stages import all_stages, branches
+    from nba_shots_dag.settings import TYPES, read_settings
     from nba_shots_dag.sources.seasons import list_seasons
 
-    home, data = project.home, project.data
-    require_input(data)
-    if unknown := set(seasons) - set(list_seasons(data)):
-        there = ", ".join(list_seasons(data)) or "none"
-        raise typer.BadParameter(
-            f"{data} has no season {min(unknown)}; it has {there}.", param_hint="--season"
-        )
-    resources = resources_for(home, data, {"sweep": project.settings.swept})
+    chosen = _among((only or ",".join(branches())).split(","), branches(), "--only")
+    stages = [stage for stage in all_stages() if stage.branch in chosen or stage.after]
+    redone = _among(redo or [], [stage.name for stage in stages], "--redo")
+    seasons = _among(season, list_seasons(data), "--season") if season else []
+    _among([preset] if preset else [], PRESETS, "--preset")
+    if retrain and "model" not in chosen:
+        raise typer.BadParameter("--only leaves out the model.", param_hint="--retrain")
+
+    served = Home(home)
+    settings = last_settings(served)
+    if config:  # A branch that is left out keeps those of its settings that the file doesn't give.
+        asked = read_settings(config)
+        heeded = {name.split(".")[0] for stage in stages for name in stage.settings}
+        given = {name for name in ("preset", *TYPES) if asked.value(name)}
+        settings = settings.with_parts_of(asked, heeded | given)
+    settings = settings.with_changes({"preset": preset})
+    project = Project(served, data_folder(served, data), settings, redone, retrain)
+    run_project(project, stages, seasons)
+
+
+def run_project(project: "Project", stages: list["Stage"], seasons: Collection[str] = ()) -> None:
+    from nba_shots_dag.cli.progress import showing_progress
+    from nba_shots_dag.cli.summary import Summary
+    from nba_shots_dag.defs.catch_up import catch_up_job, is_caught_up
+    from nba_shots_dag.defs.environment import resources_for
+    from nba_shots_dag.defs.instance import open_instance
+    from nba_shots_dag.defs.resources import CHANGES_TAG
+    from nba_shots_dag.pipeline.progress import Progress
+    from nba_shots_dag.pipeline.stage import Grain
+    from nba_shots_dag.pipeline.stages import all_stages
+
+    resources, result = resources_for(project, seasons), None
     with showing_progress():
-        home.create()
-        with home.lock():
-            claim(project)
-            project.settings.save(home.settings_file)
-            with open_instance(home) as instance:
-                work = CatchUp(instance, resources, branches, seasons, retrain)
-                holdings = work.run()
-    print_summary(work, holdings)
-    require_something_usable(work, holdings)
+        changes = project.begin()
+        for change in changes:
+            err.print(f"Changed for this and later runs: {change}", style="yellow", soft_wrap=True)
+        holdings = {
+            stage.grain: project.survey(stage.grain) for stage in stages if stage.reads_data
+        }
+        reread = {grain: held.origins.keys() for grain, held in holdings.items()}
+        progress = Progress(project, reread | ({Grain.SEASON: seasons} if seasons else {}))
+        is_adopted = all(held.origins == progress.origins[g] for g, held in holdings.items())
+        with open_instance(project.home) as instance:
+            if not (is_adopted and is_caught_up(instance, progress, stages)):
+                result = catch_up_job(all_stages()).execute_in_process(
+                    {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
+                    instance,
+                    resources=resources,
+                    op_selection=[stage.name for stage in stages],
+                    tags={CHANGES_TAG: "; ".join(changes)} if changes else None,
+                    raise_on_error=False,
+                )
+    if result and not result.success:
+        raise NbaShotsError("\n".join(_failures(result)))
+    summary = Summary(Progress(project) if result else progress, stages, holdings, _redone(result))
+    summary.print()
+    summary.require_something_usable()
+
+
+def _among(given: Collection[str], choices: Collection[str], option: str) -> list[str]:
+    names = [name.strip().lower() for name in given]
+    for name in set(names) - set(choices):
+        there = ", ".join(choices) or "none"
+        raise typer.BadParameter(
+            f"there is no {name!r} here; choose from {there}.", param_hint=option
+        )
+    return names
+
+
+def _redone(result: "dg.ExecuteInProcessResult | None") -> dict[str, set[str]]:
+    redone = defaultdict(set)
+    for event in result.get_asset_materialization_events() if result else ():
+        if event.materialization.metadata["redone"].value:
+            redone[event.materialization.asset_key.to_user_string()].add(event.partition or "")
+    return redone
+
+
+def _failures(result: "dg.ExecuteInProcessResult") -> Iterator[str]:
+    """A `Failure` carries a message for users. Anything else is a bug, and needs its trace."""
+    # The run's own failure repeats that of its steps, and matters only where no step began.
+    for event in result.get_step_failure_events() or result.all_events:
+        error = getattr(event.event_specific_data, "error", None)
+        where = event.step_key or "The run"
+        if error is None:
+            continue
+        if error.cls_name == "Failure":
+            yield f"{where} failed. {error.message.partition('Failure: ')[2].strip()}"
+        elif error.cls_name == "DagsterExecutionInterruptedError":
+            yield f"{where} was interrupted."
+        else:
+            yield f"{where} failed.\n{(error.cause or error).to_string()}"
+    yield "What was finished is kept, and the next run goes on from there."

@@ -1,142 +1,148 @@
 """What a run says as it ends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from nba_shots_dag.cli.shared import out
-from nba_shots_dag.defs.catch_up import CatchUp
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.home import Home
-from nba_shots_dag.pipeline.games import corrected_games, rejected_files, scorable_games
-from nba_shots_dag.pipeline.origins import Holdings
-from nba_shots_dag.pipeline.registry import champion, decisions
-from nba_shots_dag.pipeline.sweep import sweep_store
-from nba_shots_dag.sources.seasons import misplaced_tables
-from nba_shots_dag.storage.store import outputs_under
+from nba_shots_dag.pipeline.games import corrected_shots
+from nba_shots_dag.pipeline.progress import Progress
+from nba_shots_dag.pipeline.registry import model_sweep, shot_model
+from nba_shots_dag.pipeline.scores import shot_quality
+from nba_shots_dag.pipeline.seasons import three_point_rating
+from nba_shots_dag.pipeline.stage import Grain, Stage
+from nba_shots_dag.storage.origins import Holdings
 
 MOST_LISTED = 20
-# Pages that answer a question lie beside these, and no run refreshes them.
-_PAGES = ("calibration.html", "releases.html", "shooter*.html")
 
 
 class _Caution(str):
     """A line that the reader should not miss."""
 
 
-def print_summary(work: CatchUp, holdings: dict[str, Holdings]) -> None:
-    home = work.project.home
-    sections = {
-        "Games": _games(work, holdings["games"]) if "shots" in work.branches else (),
-        "Model": _model(work) if "model" in work.branches else (),
-        "Shooters": _seasons(work, holdings["seasons"]) if "shooters" in work.branches else (),
-        "Warehouse": [str(home.warehouse)],
-        "Reports": (str(page) for name in _PAGES for page in sorted(home.reports.glob(name))),
-    }
-    if not work.redone:
-        out.print("Nothing to do: all is up to date.")
-    if home.simulated:
-        out.print("These games and players are simulated.", style="yellow")
-    for heading, lines in sections.items():
-        for number, line in enumerate(lines):
-            out.print(f"{'' if number else heading:<11}", style="bold", end="")
-            out.print(line, style="yellow" if isinstance(line, _Caution) else None, soft_wrap=True)
+@dataclass(frozen=True)
+class Summary:
+    """The home after a run of `stages`, and the keys that each of them built in it."""
 
+    progress: Progress
+    stages: list[Stage]
+    holdings: dict[Grain, Holdings]
+    redone: dict[str, set[str]]
 
-def require_something_usable(work: CatchUp, holdings: dict[str, Holdings]) -> None:
-    home, branches = work.project.home, set(work.branches)
-    games = corrected_games(home).keys()
-    usable = {
-        "shots": games & set(holdings["games"].in_folder),
-        "model": games if "shots" not in branches else (),
-        "shooters": [s for s in _chosen(work, holdings["seasons"]) if not _rejection(home, s)],
-    }
-    if not any(usable[branch] for branch in branches):
-        raise InputError(
-            work.project.data,
-            f"it holds nothing usable for {', '.join(sorted(branches))}",
-            "See the lines above",
-        )
+    def print(self) -> None:
+        home = self.progress.project.home
+        pages = (s.page_path(home, key) for s in self.stages for key in self.progress.keys(s.grain))
+        sections = {
+            "Games": self._section("shots", self._games()),
+            "Model": self._section("model", self._model()),
+            "Shooters": self._section("shooters", self._seasons()),
+            "Warehouse": self._section("warehouse", [str(home.warehouse)]),
+            "Reports": sorted(str(page) for page in pages if page and page.exists()),
+        }
+        if not self.redone:
+            out.print("Nothing to do: all is up to date.")
+        if home.simulated:
+            out.print("These games and players are simulated.", style="yellow")
+        for heading, lines in sections.items():
+            for number, line in enumerate(lines):
+                out.print(f"{'' if number else heading:<11}", style="bold", end="")
+                out.print(
+                    line, style="yellow" if isinstance(line, _Caution) else None, soft_wrap=True
+                )
 
-
-def _games(work: CatchUp, held: Holdings) -> Iterator[str]:
-    home = work.project.home
-    if not held.in_folder:
-        yield "Skipped: the data folder has no game files."
-    else:
-        games = [shots.facts for shots in corrected_games(home).values()]
-        found, attempts = (sum(game[name] for game in games) for name in ("found", "attempts"))
-        yield (
-            f"{len(games)} ready, {len(work.redone.get('games', ()))} processed in this run. "
-            f"Releases found for {found:,} of {attempts:,} attempts."
-        )
-        rejected = rejected_files(home)
-        for file in rejected.head(MOST_LISTED).itertuples():
-            yield _Caution(f"Rejected {file.source_file}: {file.reason}")
-        if len(rejected) > MOST_LISTED:
-            yield _Caution(f"{len(rejected)} files were rejected; the games table lists them all.")
-    yield from _comings_and_goings(held)
-
-
-def _model(work: CatchUp) -> Iterator[str]:
-    home = work.project.home
-    games, reigning = scorable_games(home), champion(home)
-    if not games:
-        yield "Skipped: the home has no game with a found shot."
-        return
-    for latest in decisions(home)[-1:]:
-        if not latest.took_over:
-            outcome = (
-                "was turned down, so no table changed" if latest.trained else "was not trained"
+    def require_something_usable(self) -> None:
+        branches = {stage.branch for stage in self.stages} - {"warehouse"}
+        games = self._usable(corrected_shots)
+        usable = {
+            "shots": self._in_folder(Grain.GAME) & games.keys(),
+            "model": games if "shots" not in branches else (),
+            "shooters": self._in_folder(Grain.SEASON) & self._usable(three_point_rating).keys(),
+        }
+        if not any(usable[branch] for branch in branches):
+            raise InputError(
+                self.progress.project.data,
+                f"it holds nothing usable for {', '.join(sorted(branches))}",
+                "See the lines above",
             )
-            yield _Caution(f"The latest model {outcome}. {latest.reason}")
-        elif "shot_model" in work.redone.get("league", ()):
-            yield f"A new champion. {latest.reason}"
-        elif work.retrain:
+
+    def _section(self, branch: str, lines: Iterable[str]) -> Iterator[str]:
+        """Its own lines, and then every warning and failed check of its stages."""
+        stages, progress = [stage for stage in self.stages if stage.branch == branch], self.progress
+        if stages:
+            yield from lines
+        for stage in stages:
+            # The list of games names their files, and so says best why one was rejected.
+            keys = () if stage.grain == Grain.GAME else progress.keys(stage.grain)
+            cautions = list(progress.cautions(stage, keys))
+            yield from map(_Caution, cautions[:MOST_LISTED])
+            if more := cautions[MOST_LISTED:]:
+                yield _Caution(f"And {len(more)} more, which Dagster lists under {stage.name}.")
+
+    def _games(self) -> Iterator[str]:
+        games = self._usable(corrected_shots).values()
+        found, sound, attempts = (sum(g[n] for g in games) for n in ("found", "sound", "attempts"))
+        if self._in_folder(Grain.GAME):
+            yield (
+                f"{len(games)} ready, {self._processed(Grain.GAME)} processed in this run. "
+                f"Releases found for {found:,} of {attempts:,} attempts; "
+                f"{found - sound:,} of them are in doubt."
+            )
+        else:
+            yield "Skipped: the data folder has no game files."
+        yield from _comings_and_goings(self.holdings[Grain.GAME])
+
+    def _model(self) -> Iterator[str]:
+        model = self.progress.result(shot_model)
+        if model is None or model.unusable:
+            yield "Skipped: the home has no model, or no game with a sound shot."
+            return
+        facts = model.facts
+        if facts.get("_crowned") and shot_model.name in self.redone:
+            yield f"A new champion. {facts['latest decision']}"
+        elif self.progress.project.retrain and not facts["faults"]["latest_took_over"]:
             yield "Not retrained: the champion already has these games and settings."
-    if reigning is None:
-        return
-    card = reigning.card
-    briers = ", ".join(f"{name} {scores['brier']:.4f}" for name, scores in card["scores"].items())
-    yield f"Champion {reigning.id}, trained on {len(card['games'])} games."
-    yield f"Held-out Brier score: {briers}."
-    if untrained := games.keys() - card["games"].keys():
-        yield f"It scores {len(untrained)} game(s) that it has not trained on; see --retrain."
-    yield from (_Caution(f"Failed check: {c.detail}") for c in reigning.checks if not c.passed)
-    yield from map(_Caution, card["warnings"])
-    if work.project.settings.swept and (sweep := sweep_store(work.project).current()):
-        yield from map(_Caution, sweep.facts.get("warnings", ()))
-        for run in sweep.facts["runs"][:MOST_LISTED]:
-            swept = ", ".join(f"{name} {run[name]}" for name in work.project.settings.swept)
-            yield f"Sweep: {run['brier']:.4f} for {run['model']} with {swept}."
+        briers = ", ".join(f"{s['model']} {s['brier']:.4f}" for s in facts["held-out scores"])
+        yield f"Champion {facts['champion']}, trained on {facts['games']} games."
+        yield f"Held-out Brier score: {briers}."
+        for quality in self._usable(shot_quality).values():
+            if untrained := quality["untrained_games"]:
+                yield f"It scores {untrained} game(s) that it has not trained on; see --retrain."
+        swept = self.progress.project.settings.swept
+        for sweep in self._usable(model_sweep).values() if swept else ():
+            for run in sweep["runs"][:MOST_LISTED]:
+                values = ", ".join(f"{name} {run.get(name)}" for name in swept)
+                yield f"Sweep: {run['brier']:.4f} for {run['model']} with {values}."
 
+    def _seasons(self) -> Iterator[str]:
+        if not self._in_folder(Grain.SEASON):
+            yield "Skipped: the data folder has no player tables under seasons/."
+        elif ready := self._usable(three_point_rating):
+            processed = self._processed(Grain.SEASON)
+            yield f"{', '.join(ready)} ready, {processed} processed in this run."
+        if corrected_shots not in self.stages:  # Otherwise the list of games has named them.
+            unused = list(self.progress.project.catalog().unused.items())[:MOST_LISTED]
+            yield from (_Caution(f"Not used: {name}: {reason}") for name, reason in unused)
+        yield from _comings_and_goings(self.holdings[Grain.SEASON])
 
-def _seasons(work: CatchUp, held: Holdings) -> Iterator[str]:
-    home, seasons = work.project.home, _chosen(work, held)
-    ready = [season for season in seasons if not _rejection(home, season)]
-    if not seasons:
-        yield "Skipped: the data folder has no player tables under seasons/."
-    elif ready:
-        redone = len(work.redone.get("seasons", ()))
-        yield f"{', '.join(ready)} ready, {redone} processed in this run."
-    yield from (_Caution(str(error)) for error in misplaced_tables(work.project.data))
-    for season in seasons:
-        if reason := _rejection(home, season):
-            yield _Caution(f"Rejected {season}: {reason}")
-        for output in outputs_under(home.seasons / season):
-            yield from map(_Caution, output.facts.get("warnings", ()))
-    yield from _comings_and_goings(held)
+    def _usable(self, stage: Stage) -> dict[str, dict]:
+        return {k: o.facts for k, o in self.progress.results(stage).items() if not o.unusable}
+
+    def _in_folder(self, grain: Grain) -> set[str]:
+        held = self.holdings.get(grain)
+        return {*held.in_folder, *held.poorer} if held else set()
+
+    def _processed(self, grain: Grain) -> int:
+        own = (self.redone.get(stage.name, ()) for stage in self.stages if stage.grain == grain)
+        return len(set().union(*own))
 
 
 def _comings_and_goings(held: Holdings) -> Iterator[str]:
     if held.removed:
         yield f"Removed {len(held.removed)} that left the data folder."
+    for game_id in held.poorer[:MOST_LISTED]:
+        yield _Caution(
+            f"Game {game_id} stays as {held.origins[game_id]} has it: the copy here lacks its "
+            "play-by-play or shot chart."
+        )
     if elsewhere := len(held.origins) - len(held.in_folder):
         yield f"The home also keeps {elsewhere} from other data folders."
-
-
-def _chosen(work: CatchUp, held: Holdings) -> list[str]:
-    return sorted(work.seasons or held.in_folder)
-
-
-def _rejection(home: Home, season: str) -> str | None:
-    reasons = (output.facts.get("rejected") for output in outputs_under(home.seasons / season))
-    return next(filter(None, reasons), None)

@@ -1,37 +1,43 @@
 """The resources, as environment variables configure them."""
 
 import os
-from pathlib import Path
+from collections.abc import Collection
 from typing import Any
 
 from nba_shots_dag.defs.launchpad import SettingsConfig
 from nba_shots_dag.defs.resources import ExecutorResource, GpuResource, ProjectResource
 from nba_shots_dag.defs.tracker import TrackerResource
 from nba_shots_dag.errors import require_setting
-from nba_shots_dag.home import Home
+from nba_shots_dag.pipeline.project import Project
 
 MANUAL_VARIABLE = "NBA_SHOTS_MANUAL"
 STARTED_VARIABLE = "NBA_SHOTS_UI_STARTED"
 MLFLOW_LINK_VARIABLE = "NBA_SHOTS_MLFLOW_LINK"
 
 
-def resources_for(
-    home: Home | None = None, data: Path | None = None, changes: dict | None = None
-) -> dict[str, Any]:
+def resources_for(project: Project | None = None, seasons: Collection[str] = ()) -> dict[str, Any]:
+    """The command names a `project`, whose settings it has saved. Dagster's own tools do not."""
     workers = os.environ.get("NBA_SHOTS_WORKERS") or "0"
     require_setting(workers.isdecimal(), f"NBA_SHOTS_WORKERS is {workers!r}; give a whole number.")
     return {
-        "project": ProjectResource(
-            home=str(home.root) if home else "",
-            data=str(data.absolute()) if data else "",
-            settings=SettingsConfig(**changes) if changes else None,
-        ),
+        "project": _resource_of(project, seasons) if project else ProjectResource(),
         "executor": ExecutorResource(
             processes=int(workers), **_set(dask_scheduler="NBA_SHOTS_DASK")
         ),
         "gpu": GpuResource(**_set(device="NBA_SHOTS_DEVICE")),
         "tracker": TrackerResource(**_set(uri="NBA_SHOTS_MLFLOW", link=MLFLOW_LINK_VARIABLE)),
     }
+
+
+def _resource_of(project: Project, seasons: Collection[str]) -> ProjectResource:
+    return ProjectResource(
+        home=str(project.home.root),
+        data=str(project.data),
+        settings=SettingsConfig(sweep=project.settings.swept),
+        redo=list(project.redo),
+        retrain=project.retrain,
+        seasons=list(seasons),
+    )
 
 
 def _set(**variables: str) -> dict[str, Any]:

@@ -9,60 +9,85 @@ from pathlib import Path
 from typing import Self
 
 import dagster as dg
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 
-from nba_shots_dag.defs.instance import alive
+from nba_shots_dag.defs.instance import alive, fail_killed_runs
 from nba_shots_dag.defs.launchpad import SettingsConfig
-from nba_shots_dag.errors import NbaShotsError
+from nba_shots_dag.errors import NbaShotsError, require_setting
 from nba_shots_dag.home import DEFAULT_HOME, HOME_VARIABLE, Home, holding
 from nba_shots_dag.jobs import Job, Result
 from nba_shots_dag.pipeline import workers
-from nba_shots_dag.pipeline.origins import adopt
-from nba_shots_dag.pipeline.project import DATA_VARIABLE, Project, load_project
+from nba_shots_dag.pipeline.project import DATA_VARIABLE, Project, data_folder, last_settings
+from nba_shots_dag.pipeline.stages import all_stages
+
+CHANGES_TAG = "changed"
+
+
+@contextmanager
+def failing_plainly() -> Iterator[None]:
+    """An error meant for users fails the step with its message."""
+    try:
+        yield
+    except (NbaShotsError, workers.WorkerError, OSError) as error:
+        raise dg.Failure(str(error)) from error
 
 
 class ProjectResource(dg.ConfigurableResource):
-    """The home, the data folder and the settings."""
+    """The home, the data folder and the settings, and what this run is asked to do with them."""
 
     home: str = Field(default="", description=f"Empty means {HOME_VARIABLE}, or ./{DEFAULT_HOME}.")
-    data: str = Field(default="", description=f"Empty means {DATA_VARIABLE}, or the last one used.")
-    settings: SettingsConfig | None = Field(  # type: ignore[valid-type]
-        default=None, description="Changes to the home's settings, for this run alone."
+    data: str = Field(
+        default="",
+        description=f"Becomes the home's data folder. Empty means {DATA_VARIABLE} or the last.",
     )
+    settings: SettingsConfig | None = Field(  # type: ignore[valid-type]
+        default=None, description="Changes to the home's settings. They last until changed again."
+    )
+    redo: list[str] = Field(default=[], description="Assets of this run to compute even if fresh.")
+    retrain: bool = Field(
+        default=False, description="Train on the games that have come since the last model."
+    )
+    seasons: list[str] = Field(
+        default=[], description="The seasons whose tables catch_up reads. Empty means all."
+    )
+    _begun: Project = PrivateAttr()
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
-        """Show that the run is alive for as long as it is. A sensor has no run."""
-        if context.run is None:
+        """Begin the run, and show that it is alive for as long as it is. A sensor has no run."""
+        if context.run is None or context.instance is None or context.log is None:
             yield self
             return
-        home = self._chosen_home()
-        home.create()
-        with alive(home, context.run.run_id):
+        with failing_plainly():
+            self._begun = self._asked_for()
+            changes = self._begun.begin()
+        for change in changes:
+            context.log.warning("Changed for this and later runs: %s", change)
+        if changes:
+            context.instance.add_run_tags(context.run.run_id, {CHANGES_TAG: "; ".join(changes)})
+        with alive(self._begun.home, context.run.run_id):
+            fail_killed_runs(context.instance, self._begun.home)
             yield self
 
-    def load(self) -> Project:
-        """The project, for reading."""
-        data = self.data or os.environ.get(DATA_VARIABLE)
-        project = load_project(self._chosen_home(), Path(data) if data else None)
-        changes = self.model_dump(exclude_none=True).get("settings", {})
-        return replace(project, settings=project.settings.with_changes(changes))
-
-    @contextmanager
-    def open(self) -> Iterator[Project]:
-        """The project, for writing. An error meant for users fails the step with its message."""
-        try:
-            project = self.load()
-            project.home.create()
-            with project.home.lock():
-                workers.progress.info(dg.OpExecutionContext.get().op_def.name)
-                adopt(project)
-                yield project
-        except (NbaShotsError, workers.WorkerError, OSError) as error:
-            raise dg.Failure(str(error)) from error
-
-    def _chosen_home(self) -> Home:
+    def chosen_home(self) -> Home:
         return Home(Path(self.home or os.environ.get(HOME_VARIABLE) or DEFAULT_HOME))
+
+    def chosen_data(self) -> Path:
+        named = self.data or os.environ.get(DATA_VARIABLE)
+        return data_folder(self.chosen_home(), Path(named) if named else None)
+
+    def current(self) -> Project:
+        """The run's project with the home's settings of now, which a later run may have changed."""
+        sweep = {"sweep": self._begun.settings.swept}
+        return replace(self._begun, settings=last_settings(self._begun.home).with_changes(sweep))
+
+    def _asked_for(self) -> Project:
+        names = [stage.name for stage in all_stages()]
+        for name in self.redo:
+            require_setting(name in names, f"redo has {name!r}; choose from {', '.join(names)}.")
+        home, changes = self.chosen_home(), self.model_dump(exclude_none=True).get("settings", {})
+        settings = last_settings(home).with_changes(changes)
+        return Project(home, self.chosen_data(), settings, self.redo, self.retrain)
 
 
 class ExecutorResource(dg.ConfigurableResource):

@@ -54,22 +54,22 @@ def calibration_checks(predictions: pd.DataFrame, *, simulated: bool) -> list[Ch
 def judge_challenger(
     challenger: pd.DataFrame, champion: pd.DataFrame, checks: list[Check]
 ) -> Verdict:
-    """A challenger takes over if it passed its `checks` and is no worse on the shared shots.
+    """A challenger takes over if it passed its `checks` and is no worse than the champion.
 
-    Both tables are stored held-out predictions, and the challenger's also hold `made`.
+    Both tables are held-out predictions of the same shots, and the challenger's also hold `made`.
     """
     failed = [check.detail for check in checks if not check.passed]
     if failed:
         return Verdict(False, "The new model failed its checks. " + " ".join(failed))
     gain = brier_gain(of_model(challenger), of_model(champion)).mean
     if np.isnan(gain):
-        return Verdict(True, "The new model passed its checks and shares no shot with the old one.")
+        return Verdict(False, "The two models share no shot, so the new one cannot be judged.")
     # Stored probabilities are rounded, and the same model trained again must count as no worse.
     no_worse = gain > -1e-8
     return Verdict(
         no_worse,
         f"The new model passed its checks, and its Brier score is {abs(gain):.5f} "
-        f"{'better' if no_worse else 'worse'} than the champion's on the games that both cover.",
+        f"{'better' if no_worse else 'worse'} than the champion's on the same held-out shots.",
     )
 
 

@@ -4,13 +4,9 @@ Both are in points per 100 shots above the season's average. Free throws are no 
 the shooting fouls stand beside them.
 """
 
-from collections.abc import Sequence
-from dataclasses import asdict
-
 import pandas as pd
 
 from nba_shots_dag.basketball.season import per_season
-from nba_shots_dag.model.checks import Check
 from nba_shots_dag.model.comparison import RECOMMENDED, SHOT_KEY, of_model, with_outcomes
 from nba_shots_dag.ratings.shrinkage import opposed_means, shrunk_means
 
@@ -25,14 +21,12 @@ def quality_tables(
     shots: pd.DataFrame,
     predictions: pd.DataFrame,
     shooting_fouls: pd.DataFrame,
-    checks: Sequence[Check],
 ) -> dict[str, pd.DataFrame]:
     """The rows of the warehouse's tables that follow from a model's predictions, by table name."""
     quality = with_outcomes(of_model(predictions), shots)
     return {
         "predictions": predictions[predictions["model"] != RECOMMENDED],
         "shot_quality": quality.assign(expected_points=quality["p_make"] * quality["points"]),
-        "model_checks": pd.DataFrame(map(asdict, checks)),
         "player_scoring": player_scoring(shots, predictions, shooting_fouls),
         "team_scoring": team_scoring(shots, predictions, shooting_fouls),
     }

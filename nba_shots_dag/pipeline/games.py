@@ -1,147 +1,164 @@
-"""Reading what the per-game stages have stored."""
+"""The stages from a game's files to its graphs."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from pathlib import Path
+import dataclasses
+from functools import partial
 
 import pandas as pd
 
 from nba_shots_dag.basketball.tracking import Tracking
-from nba_shots_dag.errors import NbaShotsError
+from nba_shots_dag.errors import InputError, NbaShotsError
 from nba_shots_dag.graphs.build import build_graphs
-from nba_shots_dag.graphs.settings import GraphSettings
-from nba_shots_dag.graphs.shot_graphs import ShotGraphs
+from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES
 from nba_shots_dag.home import Home
-from nba_shots_dag.pipeline.versions import CODE_VERSIONS
-from nba_shots_dag.storage.catalog import UNREADABLE
-from nba_shots_dag.storage.store import Output, Store, fingerprint
-from nba_shots_dag.warehouse.tables.games import GAMES, PLAYERS, TEAMS
+from nba_shots_dag.pipeline.progress import Progress
+from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
+from nba_shots_dag.settings import Settings
+from nba_shots_dag.shots.corrected import correct_shots
+from nba_shots_dag.shots.doubts import is_sound
+from nba_shots_dag.shots.releases import OK
+from nba_shots_dag.sources.archive import GameFile
+from nba_shots_dag.sources.sportvu import read_game
+from nba_shots_dag.storage.catalog import UNREADABLE, Catalog
+from nba_shots_dag.storage.games import (
+    ATTEMPTS_FILE,
+    GRAPHS_FILE,
+    TRACKING_FILE,
+    graphs_fingerprint,
+    load_graphs,
+)
+from nba_shots_dag.storage.store import Facts, file_digest
 from nba_shots_dag.warehouse.tables.shots import SHOOTING_FOULS, SHOTS
 
-TRACKING_FILE, GRAPHS_FILE = "tracking.npz", "graphs.npz"
+game_stage = partial(stage, branch="shots", grain=Grain.GAME)
 
 
-def game_store(home: Home, game_id: str, stage: str) -> Store:
-    return Store(home.games / game_id / stage)
+def _catalog_with(progress: Progress, game_id: str) -> Catalog | None:
+    catalog = progress.project.catalog(progress.origins[Grain.GAME][game_id])
+    return catalog if game_id in catalog.games else None
 
 
-def graphs_fingerprint(shots: Output, settings: GraphSettings) -> str:
-    return fingerprint(CODE_VERSIONS["shot_graphs"], shots.fingerprint, settings)
-
-
-@dataclass(frozen=True)
-class StoredGame:
-    """A game whose files have been read. `shots` is None until they match its tracking."""
-
-    id: str
-    tracking: Output
-    shots: Output | None
-
-    @property
-    def rejected(self) -> str | None:
-        """The reason, if either stage turned it down."""
-        return (self.shots or self.tracking).facts.get("rejected")
-
-
-def stored_game(home: Home, game_id: str) -> StoredGame | None:
-    tracking = game_store(home, game_id, "raw_tracking").current()
-    if tracking is None:
+def _tracking_files(progress: Progress, game_id: str) -> Source | None:
+    if (catalog := _catalog_with(progress, game_id)) is None:
         return None
-    shots = game_store(home, game_id, "corrected_shots").current()
-    matches = shots is not None and shots.facts["content"] == tracking.facts["content"]
-    return StoredGame(game_id, tracking, shots if matches else None)
+    files, folder = catalog.games[game_id], progress.origins[Grain.GAME][game_id]
+    return Source({file.name: file.digest for file in files}, (str(folder), files))
 
 
-def stored_games(home: Home) -> list[StoredGame]:
-    games = (stored_game(home, folder.name) for folder in sorted(home.games.glob("*/")))
-    return [game for game in games if game]
+def _labels(progress: Progress, game_id: str) -> Source | None:
+    if (catalog := _catalog_with(progress, game_id)) is None:
+        return None
+    labels = catalog.labels(game_id)
+    return Source(labels.digest, labels)
 
 
-def corrected_games(home: Home) -> dict[str, Output]:
-    """The corrected shots of every game that was not rejected."""
-    return {game.id: game.shots for game in stored_games(home) if game.shots and not game.rejected}
+@game_stage(version=2, source=_tracking_files, kinds=("numpy",))
+def raw_tracking(task: Task) -> Facts:
+    """One frame per time stamp: a game's overlapping events, stitched in time order.
+
+    Of several files with one game, the one with most frames counts.
+    """
+    data, files = task.source
+    reasons: dict[str, str | None] = {}
+    readable: list[tuple[GameFile, Tracking]] = []
+    for file in files:
+        try:
+            readable.append((file, read_game(file)))
+        except InputError as error:
+            if file.digest:  # It could be read before, so if it can't now, the machine is at fault.
+                file_digest(file.path)
+            reasons[file.name] = f"{error.cause}. {error.fix}."
+    if not readable:
+        return {"_files": reasons, "rejected": "{}: {}".format(*next(iter(reasons.items())))}
+    best, tracking = max(readable, key=lambda pair: len(pair[1]))
+    before = task.previous.facts if task.previous else {}
+    if before.get("_data", data) != data and len(tracking) < before["game"]["frames"]:
+        raise NbaShotsError(f"{best.name} has fewer frames than the copy in {before['_data']}.")
+    twice = f"it holds the same game as {best.name}, and no more frames. Remove one of them."
+    tracking.save(task.folder / TRACKING_FILE)
+    return {
+        "game": {
+            "game_date": tracking.game_date,
+            "competition": tracking.competition.name,
+            "season": tracking.season,
+            "playoffs": tracking.playoffs,
+            "home_team_id": tracking.home.team_id,
+            "away_team_id": tracking.away.team_id,
+            "frames": len(tracking),
+        },
+        "_data": data,
+        "_files": reasons | {file.name: None if file is best else twice for file, _ in readable},
+        "_teams": [dataclasses.asdict(team) for team in (tracking.away, tracking.home)],
+        "_players": tracking.roster.to_dict("records"),
+    }
 
 
-def scorable_games(home: Home) -> dict[str, str]:
-    """For each game with a found shot, the fingerprint of its corrected shots."""
-    corrected = corrected_games(home).items()
-    return {game_id: shots.fingerprint for game_id, shots in corrected if shots.facts["found"]}
+@game_stage(version=1, source=_labels, tables=(SHOOTING_FOULS,), kinds=("parquet",))
+def game_log(task: Task) -> Facts:
+    """What the scorer logged, from the play-by-play, the shot chart or both."""
+    if task.key.startswith(UNREADABLE):
+        return {"skipped": "Its file shows no game id."}
+    labels, before = task.source, task.previous.facts if task.previous else {}
+    log = labels.read()
+    log.attempts.to_parquet(task.folder / ATTEMPTS_FILE, index=False)
+    if log.shooting_fouls is not None:
+        task.write(SHOOTING_FOULS, log.shooting_fouls)
+    has_events = log.shooting_fouls is not None
+    lost = not has_events and bool(before.get("play_by_play") or before.get("_lost"))
+    return {
+        "attempts": len(log.attempts),
+        "play_by_play": has_events,
+        "shot_chart": labels.has_chart,
+        "_lost": lost,
+        "doubts": log.doubts + ["its play-by-play is gone; only the shot chart is left"] * lost,
+    }
 
 
-def load_tracking(home: Home, game_id: str) -> Tracking:
-    return Tracking.load(_folder(home, game_id, "raw_tracking") / TRACKING_FILE)
+def tracking_of(task: Task) -> Tracking:
+    return Tracking.load(task.input(raw_tracking).folder / TRACKING_FILE)
 
 
-def load_shots(home: Home, game_ids: Iterable[str]) -> pd.DataFrame:
-    """Every attempt of these games, found or not."""
-    return SHOTS.read(*(_folder(home, game_id, "corrected_shots") for game_id in game_ids))
+@game_stage(
+    version=2,
+    inputs=(raw_tracking, game_log),
+    tables=(SHOTS,),
+    checks={"files_usable": "Every game's tracking and labels can be used."},
+    usable_check="files_usable",
+    kinds=("parquet",),
+)
+def corrected_shots(task: Task) -> Facts:
+    """One row per logged attempt, with the moment of its release or the reason for having none."""
+    attempts = pd.read_parquet(task.input(game_log).folder / ATTEMPTS_FILE)
+    shots = correct_shots(tracking_of(task), attempts)
+    task.write(SHOTS, shots)
+    return {
+        "attempts": len(shots),
+        "covered": int(shots["covered"].sum()),
+        "found": int((shots["status"] == OK).sum()),
+        "sound": int(is_sound(shots).sum()),
+    }
 
 
-def load_shooting_fouls(home: Home, game_ids: Iterable[str]) -> pd.DataFrame:
-    folders = (_folder(home, game_id, "corrected_shots") for game_id in game_ids)
-    return SHOOTING_FOULS.read(*(f for f in folders if SHOOTING_FOULS.path(f).exists()))
+def _first_scene(home: Home, settings: Settings, game_id: str) -> pd.DataFrame:
+    at_release = load_graphs(home, game_id, settings.graphs).nodes[:1, -1]
+    return pd.DataFrame(at_release.reshape(-1, len(NODE_FEATURES)), columns=NODE_FEATURES)
 
 
-def load_graphs(home: Home, game_id: str, settings: GraphSettings) -> ShotGraphs:
-    """A game's graphs. They are built afresh if those stored have other settings."""
-    shots = game_store(home, game_id, "corrected_shots").current()
-    graphs = game_store(home, game_id, "shot_graphs").current()
-    if shots and graphs and graphs.fingerprint == graphs_fingerprint(shots, settings):
-        return ShotGraphs.load(graphs.folder / GRAPHS_FILE)
-    return build_graphs(load_tracking(home, game_id), load_shots(home, [game_id]), settings)
-
-
-def load_league_graphs(home: Home, game_ids: Iterable[str], settings: GraphSettings) -> ShotGraphs:
-    return ShotGraphs.concatenate([load_graphs(home, game_id, settings) for game_id in game_ids])
-
-
-def game_rows(games: Iterable[StoredGame]) -> pd.DataFrame:
-    """The `games` table: one row for each file of a game that is ready or rejected."""
-    rows = []
-    for game in games:
-        if not (game.shots or game.rejected):
-            continue
-        facts = game.tracking.facts
-        for name, file_reason in facts["files"].items():
-            reason = file_reason or game.rejected
-            rows.append(
-                {
-                    "game_id": None if game.id.startswith(UNREADABLE) else game.id,
-                    "source_file": _printable(name),
-                    "status": "rejected" if reason else "ok",
-                    "reason": reason and _printable(reason),
-                    **({} if file_reason else facts["game"]),
-                }
-            )
-    return pd.DataFrame(rows, columns=GAMES.column_names)
-
-
-def rejected_files(home: Home) -> pd.DataFrame:
-    rows = game_rows(stored_games(home))
-    return rows.loc[rows["status"] == "rejected", ["source_file", "game_id", "reason"]]
-
-
-def players_and_teams(home: Home) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each player and team as their latest game lists them."""
-    tracked = [game.tracking.facts for game in stored_games(home) if not game.rejected]
-    tracked.sort(key=lambda facts: facts["game"]["game_date"])
-    players = {row["player_id"]: row for facts in tracked for row in facts["players"]}
-    teams = {row["team_id"]: row for facts in tracked for row in facts["teams"]}
-    return (
-        pd.DataFrame(list(players.values()), columns=PLAYERS.column_names),
-        pd.DataFrame(list(teams.values()), columns=TEAMS.column_names),
-    )
-
-
-def _folder(home: Home, game_id: str, stage: str) -> Path:
-    output = game_store(home, game_id, stage).current()
-    if output is None or "rejected" in output.facts:
-        raise NbaShotsError(
-            f"Game {game_id} has no {stage} in {home.root}. Run the pipeline again."
-        )
-    return output.folder
-
-
-def _printable(text: str) -> str:
-    """A file's name need not be valid text."""
-    return text.encode(errors="replace").decode()
+@game_stage(
+    version=3,
+    inputs=(raw_tracking, corrected_shots),
+    settings=("graphs",),
+    preview=_first_scene,
+    kinds=("pytorch",),
+)
+def shot_graphs(task: Task) -> Facts:
+    """One graph per sound shot: ten players and the ball over the frames up to the release."""
+    settings = task.settings.graphs
+    graphs = build_graphs(tracking_of(task), task.read(SHOTS), settings)
+    graphs.save(task.folder / GRAPHS_FILE)
+    made_from = graphs_fingerprint(task.input(raw_tracking), task.input(corrected_shots), settings)
+    return {
+        "graphs": len(graphs),
+        "frames": len(graphs.offsets_s),
+        "neighbours": graphs.k,
+        "_built_from": made_from,
+    }

@@ -1,90 +1,105 @@
-"""The stages that draw on every game, and when each is stale."""
+"""The stages that list all games, and check them together."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
-from nba_shots_dag.home import Home
-from nba_shots_dag.pipeline import scores
-from nba_shots_dag.pipeline.games import (
-    corrected_games,
-    load_shots,
-    load_tracking,
-    scorable_games,
+import pandas as pd
+
+from nba_shots_dag.pipeline.games import corrected_shots, game_log, raw_tracking
+from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
+from nba_shots_dag.shots.release_checks import SHARES, release_checks
+from nba_shots_dag.storage.catalog import UNREADABLE
+from nba_shots_dag.storage.games import load_tracking
+from nba_shots_dag.storage.origins import unused_files
+from nba_shots_dag.storage.store import Facts, Output
+from nba_shots_dag.warehouse.tables.games import GAMES, PLAYERS, TEAMS, UNUSED_FILES
+from nba_shots_dag.warehouse.tables.shots import SHOTS
+
+league_stage = partial(stage, branch="shots", grain=Grain.HOME)
+
+
+@league_stage(
+    version=1,
+    inputs=(raw_tracking, game_log, corrected_shots),
+    reads_facts=True,
+    source=lambda progress, _: Source(*[unused_files(progress.project.home)] * 2),
+    tables=(GAMES, PLAYERS, TEAMS, UNUSED_FILES),
+    checks={
+        "no_rejected_games": "No game file is left out.",
+        "no_doubtful_games": "No game has doubts.",
+        "all_files_used": "Every file of the data folder was used.",
+    },
+    kinds=("parquet",),
 )
-from nba_shots_dag.pipeline.pages import REPORT_FILE, is_published, publish_page
-from nba_shots_dag.pipeline.registry import champion
-from nba_shots_dag.pipeline.versions import CODE_VERSIONS
-from nba_shots_dag.storage.store import Facts, Output, Store, fingerprint
-
-# What the result depends on, and how to build it. None when there is nothing to work from.
-Plan = tuple[object, Callable[[Path], Facts]] | None
-
-
-@dataclass(frozen=True)
-class LeagueStage:
-    name: str
-    plan: Callable[[Home], Plan]
-    page: Callable[[Home], Path] | None = None
-
-    def is_stale(self, home: Home) -> bool:
-        plan, output = self.plan(home), self._store(home).current()
-        if plan is None or output is None:
-            return (plan is None) != (output is None)
-        taken_down = self.page is not None and not is_published(output, self.page(home))
-        return taken_down or output.fingerprint != self._wanted(plan[0])
-
-    def refresh(self, home: Home) -> Output | None:
-        """Bring it up to date. With nothing to work from, its old result goes."""
-        plan = self.plan(home)
-        if plan is None:
-            if self.page:
-                self.page(home).unlink(missing_ok=True)
-            self._store(home).clear()
-            return None
-        inputs, build = plan
-        output = self._store(home).ensure(self._wanted(inputs), build)
-        if self.page:
-            publish_page(output, self.page(home))
-        return output
-
-    def _wanted(self, inputs: object) -> str:
-        return fingerprint(self.name, CODE_VERSIONS[self.name], inputs)
-
-    def _store(self, home: Home) -> Store:
-        return Store(home.league / self.name)
+def game_list(task: Task) -> Facts:
+    """Every game file with its status and doubts, every player and team, and the unused files."""
+    by_game = {
+        game_id: [results[game_id] for results in task.inputs.values()]
+        for game_id in task.inputs[raw_tracking]
+    }
+    rows = [row for game_id, outputs in by_game.items() for row in _rows(game_id, outputs)]
+    ready = [outputs[0].facts for outputs in by_game.values() if not _reason(outputs)]
+    ready.sort(key=lambda facts: facts["game"]["game_date"])
+    unused = {_printable(name): _printable(reason) for name, reason in task.source.items()}
+    task.write(GAMES, pd.DataFrame(rows, columns=GAMES.column_names))
+    task.write(UNUSED_FILES, pd.DataFrame(unused.items(), columns=UNUSED_FILES.column_names))
+    for table, listed in ((PLAYERS, "_players"), (TEAMS, "_teams")):
+        everyone = pd.DataFrame([r for f in ready for r in f[listed]], columns=table.column_names)
+        task.write(table, everyone.drop_duplicates(table.key, keep="last"))
+    faults = {
+        "no_rejected_games": [
+            f"Rejected {r['source_file']}: {r['reason']}" for r in rows if r["reason"]
+        ],
+        "no_doubtful_games": [
+            f"Game {r['game_id']} is in doubt: {'; '.join(r['doubts'])}"
+            for r in rows
+            if r["doubts"]
+        ],
+        "all_files_used": [f"Not used: {name}: {reason}" for name, reason in unused.items()],
+    }
+    return {"games": len(ready), "faults": faults}
 
 
-def _plan_scoring(store: Callable[[scores.Scorer, Path], Facts], home: Home) -> Plan:
-    stored, games = champion(home), scorable_games(home)
-    if not (stored and games):
-        return None
-    scorer = scores.Scorer(home, stored, games)
-    return (stored.id, games), lambda folder: {"model_id": stored.id, **store(scorer, folder)}
+def _rows(game_id: str, outputs: list[Output]) -> Iterator[dict]:
+    """A row for each of a game's files."""
+    facts = [output.facts for output in outputs]
+    game = {name: value for some in facts for name, value in some.get("game", {}).items()}
+    doubts = [doubt for some in facts for doubt in some.get("doubts", ())]
+    doubts += [
+        f"these are its last good results. {some['kept']}" for some in facts if "kept" in some
+    ]
+    for name, own_reason in facts[0].get("_files", {game_id: None}).items():
+        reason = own_reason or _reason(outputs)
+        yield ({} if own_reason else game) | {
+            "game_id": None if game_id.startswith(UNREADABLE) else game_id,
+            "source_file": _printable(name),
+            "status": "rejected" if reason else "ok",
+            "reason": reason and _printable(reason),
+            "doubts": [] if reason else list(map(_printable, doubts)),
+        }
 
 
-def _plan_release_report(home: Home) -> Plan:
-    games = {game_id: shots.fingerprint for game_id, shots in corrected_games(home).items()}
-
-    def build(folder: Path) -> Facts:
-        from nba_shots_dag.reports.releases import write_release_report
-
-        shots, tracking = load_shots(home, games), partial(load_tracking, home)
-        write_release_report(folder / REPORT_FILE, shots, tracking, simulated=home.simulated)
-        return {"games": len(games), "attempts": len(shots)}
-
-    return (games, build) if games else None
+def _reason(outputs: list[Output]) -> str | None:
+    return next((output.unusable for output in outputs if output.unusable), None)
 
 
-RELEASE_REPORT = LeagueStage(
-    "release_report", _plan_release_report, lambda home: home.release_report
+def _printable(text: str) -> str:
+    """A file's name need not be valid text."""
+    return text.encode(errors="replace").decode()
+
+
+@league_stage(
+    version=2,
+    inputs=(raw_tracking, corrected_shots),
+    checks={name: f"{floor:.0%} of {meaning}." for name, (meaning, floor) in SHARES.items()},
+    page="releases.html",
+    kinds=("html",),
 )
-SHOT_QUALITY = LeagueStage("shot_quality", partial(_plan_scoring, scores.store_quality))
-EMBEDDINGS = LeagueStage("embeddings", partial(_plan_scoring, scores.store_embeddings))
-CALIBRATION_REPORT = LeagueStage(
-    "calibration_report",
-    partial(_plan_scoring, scores.store_report),
-    lambda home: home.model_report,
-)
-MODEL_STAGES = (SHOT_QUALITY, EMBEDDINGS, CALIBRATION_REPORT)
+def release_report(task: Task) -> Facts:
+    """One page on whether the releases are the right frames, by labels kept from the finder."""
+    from nba_shots_dag.reports.releases import write_release_report
+
+    shots, tracking = task.read(SHOTS), partial(load_tracking, task.home)
+    write_release_report(task.page, shots, tracking, simulated=task.home.simulated)
+    failed = release_checks(shots).query("not passed")
+    return {"attempts": len(shots), "faults": {c.Index: [c.detail] for c in failed.itertuples()}}

@@ -1,11 +1,19 @@
-"""What every stage is given: a home, a data folder and settings."""
+"""What a run works on: a home, a data folder and settings."""
 
-from dataclasses import dataclass
+import shutil
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.home import Home
+from nba_shots_dag.pipeline.stage import STAGES, Grain, Stage
 from nba_shots_dag.settings import Settings, read_settings
+from nba_shots_dag.simulation.marker import is_simulated
+from nba_shots_dag.storage.catalog import Catalog, read_catalog
+from nba_shots_dag.storage.migration import migrate
+from nba_shots_dag.storage.mlflow_store import relocate
+from nba_shots_dag.storage.origins import Holdings, record_holdings, require_input, survey
 
 DATA_VARIABLE = "NBA_SHOTS_DATA"
 
@@ -15,12 +23,56 @@ class Project:
     home: Home
     data: Path
     settings: Settings
+    redo: Collection[str] = ()
+    """Stages to build again, fresh or not."""
+    retrain: bool = False
+    _catalogs: dict[Path, Catalog] = field(default_factory=dict, compare=False, repr=False)
+
+    def catalog(self, folder: Path | None = None) -> Catalog:
+        """What the data folder, or another, held when it was first asked for."""
+        folder = folder or self.data
+        if folder not in self._catalogs:
+            self._catalogs[folder] = read_catalog(self.home, folder)
+        return self._catalogs[folder]
+
+    def forces(self, stage: Stage) -> bool:
+        return stage.name in self.redo or (self.retrain and stage.name == "shot_model")
+
+    def begin(self) -> list[str]:
+        """Make the data folder and the settings the home's own, and say what that changed."""
+        home = self.home
+        home.create()
+        require_input(self.data, self.catalog())
+        with home.lock():
+            last_data, used = home.data, home.noted("settings")
+            before = last_settings(home) if used is None else Settings().with_changes(used)
+            home.remember(self.data, is_simulated(self.data))
+            self.settings.save(home.settings_file)
+            home.note(settings=self.settings.lasting)
+        migrate(home)
+        relocate(home)
+        moved = [f"data folder: {last_data} → {self.data}"] * (last_data not in (None, self.data))
+        return [*moved, *self.settings.changes_from(before)]
+
+    def survey(self, grain: Grain) -> Holdings:
+        return survey(self.home, self.data, self.catalog(), grain)
+
+    def adopt(self, grain: Grain) -> Holdings:
+        """Take in the folder's games or seasons, and drop those that left it. Hold their lock."""
+        holdings = self.survey(grain)
+        for key in holdings.removed:
+            for stage in STAGES.values():
+                if stage.grain == grain and (page := stage.page_path(self.home, key)):
+                    page.unlink(missing_ok=True)
+            shutil.rmtree(self.home.folder_of(grain, key), ignore_errors=True)
+        record_holdings(self.home, grain, holdings, self.catalog().unused)
+        return holdings
 
 
-def load_project(home: Home, data: Path | None = None, settings: Settings | None = None) -> Project:
-    """A project that goes on with the home's last data folder and settings, unless given others."""
+def data_folder(home: Home, named: Path | None) -> Path:
+    """The one named, or else that of the home's last run."""
     home.check_format()
-    data = data or home.data
+    data = named or home.data
     if data is None:
         raise InputError(
             home.root,
@@ -32,7 +84,7 @@ def load_project(home: Home, data: Path | None = None, settings: Settings | None
         raise InputError(data, "there is no such folder", "Name the folder that holds the games")
     if data == home.root:
         raise InputError(data, "the data folder is also the home", "Name another --home")
-    return Project(home, data, settings or last_settings(home))
+    return data
 
 
 def last_settings(home: Home) -> Settings:

@@ -1,80 +1,110 @@
-"""The last stage: whatever the others hold now becomes the warehouse."""
+"""The last stage: what the others hold becomes the warehouse."""
 
+from functools import cache
 from pathlib import Path
 
+import duckdb
 import pandas as pd
 
+from nba_shots_dag.errors import InputError
 from nba_shots_dag.home import Home
-from nba_shots_dag.pipeline.games import (
-    corrected_games,
-    game_rows,
-    players_and_teams,
-    stored_games,
-)
-from nba_shots_dag.pipeline.versions import CODE_VERSIONS
-from nba_shots_dag.storage.store import Facts, Output, Store, fingerprint, outputs_under
-from nba_shots_dag.warehouse.build import TABLES, build_warehouse
-from nba_shots_dag.warehouse.tables.games import GAMES, PLAYERS, TEAMS
+from nba_shots_dag.pipeline.progress import Progress
+from nba_shots_dag.pipeline.registry import shot_model
+from nba_shots_dag.pipeline.stage import STAGES, Grain, Source, Stage, Task
+from nba_shots_dag.storage.store import Facts, Output, fingerprint
+from nba_shots_dag.warehouse.build import build_warehouse
+from nba_shots_dag.warehouse.connection import connect
+from nba_shots_dag.warehouse.schema import Table
 from nba_shots_dag.warehouse.tables.model import PROVENANCE
 
 
-def warehouse_is_stale(home: Home) -> bool:
-    return not (home.warehouse.exists() and _store(home).holds(_wanted(home, _shares(home))))
+def _provenance(home: Home) -> dict:
+    """That of the warehouse as it stands. Empty if there is none, or it is damaged."""
+    try:
+        with connect(home) as old:
+            row = old.execute(f"SELECT {', '.join(PROVENANCE.column_names)} FROM provenance")
+            return dict(zip(PROVENANCE.column_names, row.fetchone() or (), strict=True))
+    except (InputError, duckdb.Error):
+        return {}
 
 
-def publish(home: Home) -> Output:
-    """Rebuild the warehouse if any table would change. Its facts give each table's `rows`."""
-    shares = _shares(home)
-    wanted = _wanted(home, shares)
-
-    def build(folder: Path) -> Facts:
-        _write_own_tables(home, folder, wanted)
-        everywhere = [folder, *(share.folder for share in shares)]
-        folders = {table: [f for f in everywhere if table.path(f).exists()] for table in TABLES}
-        return {"rows": build_warehouse(home.warehouse, folders)}
-
-    if warehouse_is_stale(home):
-        # Were a kill to fall between the new warehouse and its record, the old record would lie.
-        _store(home).clear()
-    return _store(home).ensure(wanted, build)
+def _is_in_place(home: Home, output: Output) -> bool:
+    size = home.warehouse.stat().st_size if home.warehouse.exists() else None
+    same_size = size == output.facts.get("_bytes")
+    return same_size and _provenance(home).get("fingerprint") == output.facts["_provenance"]
 
 
-def _store(home: Home) -> Store:
-    return Store(home.league / "warehouse")
+def _gather(progress: Progress, _: str) -> Source:
+    """A branch that is part of the way through a change keeps the tables that it had.
 
-
-def _shares(home: Home) -> list[Output]:
-    """Every other stage's result that holds rows of a table."""
-    outputs = list(corrected_games(home).values())
-    for folder in (home.league, *sorted(home.seasons.glob("*/"))):
-        outputs += [
-            output
-            for output in outputs_under(folder)
-            if output.folder.parent != _store(home).folder
-            and any(table.path(output.folder).exists() for table in TABLES)
-        ]
-    return outputs
-
-
-def _wanted(home: Home, shares: list[Output]) -> str:
-    games = [(game.tracking.fingerprint, game.rejected) for game in stored_games(home)]
-    results = [share.fingerprint for share in shares]
-    return fingerprint(CODE_VERSIONS["warehouse"], TABLES, games, results)
-
-
-def _write_own_tables(home: Home, folder: Path, wanted: str) -> None:
-    def model_behind(stage: str) -> str | None:
-        output = Store(home.league / stage).current()
-        return output.facts.get("model_id") if output else None
-
-    players, teams = players_and_teams(home)
-    provenance = {
-        "fingerprint": wanted,
-        "simulated": home.simulated,
-        "quality_model_id": model_behind("shot_quality"),
-        "embedding_model_id": model_behind("embeddings"),
+    So no table mixes settings or code versions, and a failure takes nothing away.
+    """
+    home, stages = progress.project.home, [stage for stage in STAGES.values() if stage.tables]
+    behind = {
+        stage.branch
+        for stage in stages
+        if any(progress.is_stale(stage, key) for key in progress.keys(stage.grain))
     }
-    GAMES.write(folder, game_rows(stored_games(home)))
-    PLAYERS.write(folder, players)
-    TEAMS.write(folder, teams)
-    PROVENANCE.write(folder, pd.DataFrame([provenance]))
+    shares = {
+        stage: [output for output in progress.results(stage).values() if not output.unusable]
+        for stage in stages
+        if stage.branch not in behind
+    }
+    last = progress.result(warehouse_stage())
+    kept = last.facts["_digests"] if last and _is_in_place(home, last) else {}
+    digests = {stage.name: kept.get(stage.name, fingerprint([])) for stage in stages}
+    digests |= {s.name: fingerprint([o.digest for o in outputs]) for s, outputs in shares.items()}
+    tables = [table for stage in stages for table in stage.tables]
+    return Source((digests, tables, sorted(behind)), (digests, tables, shares))
+
+
+def warehouse(task: Task) -> Facts:
+    """`warehouse.duckdb`: every table, built beside the old file and then put in its place."""
+    home, (digests, tables, shares) = task.home, task.source
+    last = _provenance(home)
+    model_id = last.get("quality_model_id")
+    if shot_model in shares:
+        model_id = next((output.facts["champion"] for output in shares[shot_model]), None)
+    provenance = {
+        "fingerprint": fingerprint(digests, tables),
+        "simulated": home.simulated,
+        "quality_model_id": model_id,
+        "embedding_model_id": model_id,
+    }
+    task.write(PROVENANCE, pd.DataFrame([provenance]))
+    folders: dict[Table, list[Path] | None] = dict.fromkeys(tables, None if last else [])
+    for stage, outputs in shares.items():
+        folders |= {table: table.among(o.folder for o in outputs) for table in stage.tables}
+    rows = build_warehouse(home, folders | {PROVENANCE: [task.folder]})
+    behind = {stage.branch for stage in STAGES.values() if stage.tables and stage not in shares}
+    waiting = [
+        f"The tables of the {branch} branch stay as they were until it has been brought up to date."
+        for branch in sorted(behind)
+    ]
+    return {
+        "rows": rows,
+        "faults": {"up_to_date": waiting},
+        "_provenance": provenance["fingerprint"],
+        "_digests": digests,
+        "_bytes": home.warehouse.stat().st_size,
+    }
+
+
+def warehouse_stage() -> Stage:
+    """It follows every stage that has a table, so it can be declared only after them all."""
+    return _following(tuple(stage for stage in STAGES.values() if stage.tables))
+
+
+@cache
+def _following(stages: tuple[Stage, ...]) -> Stage:
+    return Stage(
+        build=warehouse,
+        branch="warehouse",
+        grain=Grain.HOME,
+        version=2,
+        after=stages,
+        source=_gather,
+        checks={"up_to_date": "No branch keeps older tables for being unfinished."},
+        is_intact=_is_in_place,
+        kinds=("duckdb",),
+    )

@@ -1,108 +1,144 @@
-"""The home's shot models. A model's folder never changes; one file says which is the champion."""
+"""The stages that train shot models, and the rule by which one becomes the champion."""
 
 import dataclasses
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from functools import partial
 
-import msgspec
 import pandas as pd
 
-from nba_shots_dag.errors import InputError
-from nba_shots_dag.graphs.settings import GraphSettings
-from nba_shots_dag.home import Home, read_json, write_json
-from nba_shots_dag.model.checks import Check
-from nba_shots_dag.pipeline.versions import MODEL_VERSION
+from nba_shots_dag.errors import TooFewGamesError
+from nba_shots_dag.home import Home, write_json
+from nba_shots_dag.model.checks import Verdict, judge_challenger
+from nba_shots_dag.pipeline.games import corrected_shots, raw_tracking, shot_graphs
+from nba_shots_dag.pipeline.progress import Progress
+from nba_shots_dag.pipeline.run_records import (
+    NETWORK_PREFIX,
+    queue_model_runs,
+    queue_sweep_runs,
+    run_keys,
+)
+from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
+from nba_shots_dag.pipeline.training import model_id, recipe_id, scorable_games, train
+from nba_shots_dag.storage.games import load_league_graphs
+from nba_shots_dag.storage.models import Decision, StoredModel, champion, decisions, record_decision
+from nba_shots_dag.storage.store import Facts, Output
+from nba_shots_dag.warehouse.tables.model import MODEL_CHECKS
 
-if TYPE_CHECKING:
-    from nba_shots_dag.model.shot_model import ShotModel
+CHAMPION_FILE = "champion.json"
 
-
-@dataclass(frozen=True)
-class StoredModel:
-    """A folder under `models/`. Its card is written last, so a folder with one is whole."""
-
-    folder: Path
-
-    @classmethod
-    def in_home(cls, home: Home, model_id: str) -> "StoredModel":
-        return cls(home.models / model_id)
-
-    @property
-    def id(self) -> str:
-        return self.folder.name
-
-    @property
-    def card_file(self) -> Path:
-        return self.folder / "card.json"
-
-    @property
-    def predictions_file(self) -> Path:
-        return self.folder / "predictions.parquet"
-
-    @property
-    def figures(self) -> Path:
-        return self.folder / "figures"
-
-    @cached_property
-    def card(self) -> dict[str, Any]:
-        """Its settings, the games that it trained on, its scores, checks and warnings."""
-        card = read_json(self.card_file)
-        if card is None:
-            raise InputError(self.folder, "this model is gone", "Run again to train a new one")
-        return card
-
-    @property
-    def graph_settings(self) -> GraphSettings:
-        """How graphs must be built for this model, whatever the settings say today."""
-        return msgspec.convert(self.card["graphs"], GraphSettings)
-
-    @property
-    def checks(self) -> list[Check]:
-        return [Check(**check) for check in self.card["checks"]]
-
-    def predictions(self) -> pd.DataFrame:
-        """The held-out predictions of its training shots, with `made` and `points`."""
-        return pd.read_parquet(self.predictions_file)
-
-    def load(self) -> "ShotModel":
-        from nba_shots_dag.model.shot_model import ShotModel
-
-        return ShotModel.load(self.folder / "model")
+training_stage = partial(
+    stage,
+    branch="model",
+    grain=Grain.HOME,
+    inputs=(raw_tracking, corrected_shots, shot_graphs),
+    kinds=("pytorch", "mlflow"),
+)
 
 
-@dataclass(frozen=True)
-class Decision:
-    """What came of one attempt to train. `trained` is false when there were too few games."""
-
-    model_id: str
-    recipe: str
-    trained: bool
-    took_over: bool
-    reason: str
+def _still_reigns(home: Home, output: Output) -> bool:
+    reigning = champion(home)
+    return bool(output.unusable) or output.facts.get("champion") == (reigning and reigning.id)
 
 
-def decisions(home: Home) -> list[Decision]:
-    """Oldest first. Those whose model has been deleted no longer count."""
-    recorded = (Decision(**decision) for decision in read_json(_decisions_file(home)) or [])
-    return [
+@training_stage(
+    version=3,
+    settings=("graphs", "preset", "model"),
+    tables=(MODEL_CHECKS,),
+    checks={
+        "enough_shots": "The champion trained on enough games and shots.",
+        "latest_took_over": "The latest model became the champion, so today's settings hold.",
+    },
+    is_intact=_still_reigns,
+)
+def shot_model(task: Task) -> Facts:
+    """The champion: networks and baselines, cross-fitted over five folds of games.
+
+    It trains the first time, when a setting or the code has changed, and on `retrain`. A new model
+    takes over if it passes the calibration checks and is no worse on today's shots.
+    """
+    home, games = task.home, scorable_games(task)
+    if not games:
+        return {"skipped": "The home has no game with a sound shot."}
+    recipe = task.settings.recipe("cpu" if task.settings.preset else task.machine.device())
+    wanted, made_by = model_id(recipe, games), recipe_id(recipe)
+    history, reigning = decisions(home), champion(home)
+    standing = history[-1:] + [d for d in history if reigning and d.model_id == reigning.id]
+    # New games alone do not call for training: the champion scores them until asked to retrain.
+    enough = [
         decision
-        for decision in recorded
-        if not decision.trained or StoredModel.in_home(home, decision.model_id).card_file.exists()
+        for decision in standing
+        if decision.model_id == wanted
+        or (decision.recipe == made_by and decision.trained and not task.retrain)
     ]
+    if enough and not task.redo:
+        return _describe(task, enough[0])
+    try:
+        challenger = train(task, recipe, games)
+    except TooFewGamesError as error:
+        decision = Decision(wanted, made_by, False, False, str(error))
+    else:
+        verdict = _judge(home, challenger, reigning)
+        queue_model_runs(home, challenger, verdict.reason)
+        decision = Decision(wanted, made_by, True, verdict.takes_over, verdict.reason)
+    record_decision(home, decision)
+    return _describe(task, decision) | {"_crowned": decision.took_over}
 
 
-def record_decision(home: Home, decision: Decision) -> None:
-    """One atomic write both keeps the decision and, if the model took over, crowns it."""
-    write_json(_decisions_file(home), [dataclasses.asdict(d) for d in (*decisions(home), decision)])
+def _judge(home: Home, challenger: StoredModel, reigning: StoredModel | None) -> Verdict:
+    if reigning is None:
+        return Verdict(True, "It is the first model of this home.")
+    if reigning == challenger:
+        return Verdict(True, "It is the champion, trained again.")
+    # The champion's stored scores are of the shots as they once were, so it is scored again. Each
+    # game goes to the one fold that would have left it out, exactly as for the challenger.
+    games = challenger.card["games"]
+    defender = dataclasses.replace(reigning.load(), training_games=tuple(games))
+    defended = defender.predict(load_league_graphs(home, games, reigning.graph_settings))
+    return judge_challenger(challenger.predictions(), defended, challenger.checks)
 
 
-def champion(home: Home) -> StoredModel | None:
-    winners = [decision.model_id for decision in decisions(home) if decision.took_over]
-    return StoredModel.in_home(home, winners[-1]) if winners else None
+def _describe(task: Task, latest: Decision) -> Facts:
+    reigning = champion(task.home)
+    outcome = "was turned down, so no table changed" if latest.trained else "was not trained"
+    faults = {
+        "latest_took_over": [f"The latest model {outcome}. {latest.reason}"]
+        * (not latest.took_over)
+    }
+    if reigning is None:
+        return {"skipped": latest.reason, "faults": faults}
+    write_json(task.folder / CHAMPION_FILE, reigning.id)
+    task.write(MODEL_CHECKS, pd.DataFrame(map(dataclasses.asdict, reigning.checks)))
+    card, runs = reigning.card, run_keys(reigning)
+    return {
+        "champion": reigning.id,
+        "games": len(card["games"]),
+        "latest decision": latest.reason,
+        "held-out scores": [{"model": name, **scores} for name, scores in card["scores"].items()],
+        "faults": faults | {"enough_shots": card["warnings"]},
+        "_runs": runs,
+        "_compared": [key for name, key in runs.items() if name.startswith(NETWORK_PREFIX)],
+    }
 
 
-def _decisions_file(home: Home) -> Path:
-    """Today's code cannot run an older version's champion, so each version starts afresh."""
-    return home.models / f"decisions-{MODEL_VERSION}.json"
+def _sweep(progress: Progress, _: str) -> Source | None:
+    return Source(None) if progress.project.settings.swept else None
+
+
+@training_stage(version=2, settings=(*shot_model.settings, "sweep"), source=_sweep)
+def model_sweep(task: Task) -> Facts:
+    """One MLflow run per loss and combination of the settings under `sweep`. No table changes.
+
+    None tries for the championship: the best of many, picked on the games that it is scored on,
+    would look better than it is.
+    """
+    runs, keys = [], []
+    for point, recipe in task.settings.sweep(task.machine.device()):
+        try:
+            stored = train(task, recipe, scorable_games(task))
+        except TooFewGamesError as error:
+            return {"runs": [], "warnings": [f"No sweep was run. {error}"]}
+        keys += queue_sweep_runs(task.home, stored, point)
+        swept = {setting: str(value) for setting, value in point.items()}
+        for name, scores in stored.card["scores"].items():
+            if name.startswith(NETWORK_PREFIX):
+                runs.append({**swept, "model": name, "brier": scores["brier"]})
+    return {"runs": sorted(runs, key=lambda run: run["brier"]), "_compared": keys}

@@ -1,11 +1,15 @@
-"""A stored shot model as tracker runs: one for each loss and baseline, to compare side by side."""
+"""Fitted models as runs for the tracker, to compare side by side."""
 
+import dataclasses
 from typing import Any
 
 from nba_shots_dag.home import Home
 from nba_shots_dag.model.comparison import RECOMMENDED
-from nba_shots_dag.pipeline.experiments import RunRecord, queue_run
-from nba_shots_dag.pipeline.registry import StoredModel
+from nba_shots_dag.pipeline.stage import Task
+from nba_shots_dag.shooters.metrics import METRICS
+from nba_shots_dag.shooters.saved_fits import SavedFit
+from nba_shots_dag.storage.models import StoredModel
+from nba_shots_dag.storage.tracker_queue import RunRecord, queue_run
 
 NETWORK_PREFIX = "gnn_"
 
@@ -14,22 +18,46 @@ def run_keys(stored: StoredModel, experiment: str = "shot_model") -> dict[str, s
     return {name: f"{experiment}-{stored.id}-{name}" for name in stored.card["scores"]}
 
 
-def queue_model_runs(home: Home, stored: StoredModel) -> None:
-    """The recommended model's run also registers the model."""
+def queue_model_runs(home: Home, stored: StoredModel, verdict: str) -> None:
+    """One run for each loss and baseline. That of the recommended model also registers it."""
     for name, key in run_keys(stored).items():
+        record = _record(home, stored, name, key, "shot_model", name)
         registered = stored.id if name == RECOMMENDED else None
-        queue_run(home, _record(stored, name, key, "shot_model", name, registered))
+        queue_run(home, dataclasses.replace(record, model_id=registered, verdict=verdict))
 
 
-def queue_sweep_runs(home: Home, stored: StoredModel, point: dict[str, Any]) -> None:
+def queue_sweep_runs(home: Home, stored: StoredModel, point: dict[str, Any]) -> list[str]:
     swept = " ".join(f"{setting}={value}" for setting, value in point.items())
-    for name, key in run_keys(stored, "sweep").items():
-        if name.startswith(NETWORK_PREFIX):
-            queue_run(home, _record(stored, name, key, "sweep", f"{name} {swept}", None))
+    keys = {n: key for n, key in run_keys(stored, "sweep").items() if n.startswith(NETWORK_PREFIX)}
+    for name, key in keys.items():
+        queue_run(home, _record(home, stored, name, key, "sweep", f"{name} {swept}"))
+    return list(keys.values())
+
+
+def queue_fit(task: Task, fit: SavedFit, players: int) -> str:
+    metrics = {
+        "max_r_hat": float(fit.coefficients.r_hat.max()),
+        "min_ess": float(fit.coefficients.ess.min()),
+        "players": players,
+        "sweeps": fit.sweeps,
+        "seconds": fit.seconds,
+    }
+    means = fit.coefficients.set_index("term")["mean"]
+    record = RunRecord(
+        key=f"{task.fingerprint}-{fit.name}",
+        experiment="shooters",
+        name=f"{task.key} {fit.name}",
+        params={"season": task.key, "model": fit.model, "tau": fit.tau}
+        | dataclasses.asdict(task.settings.shooters),
+        metrics=metrics | {f"effect/{name}": means[name] for name in METRICS if name in means},
+        files=[task.home.portable(fit.posterior)],
+    )
+    queue_run(task.home, record)
+    return record.key
 
 
 def _record(
-    stored: StoredModel, name: str, key: str, experiment: str, title: str, registered: str | None
+    home: Home, stored: StoredModel, name: str, key: str, experiment: str, title: str
 ) -> RunRecord:
     card = stored.card
     scores = dict(card["scores"][name])
@@ -50,6 +78,5 @@ def _record(
         metrics=scores,
         curves={"train_loss": card["train_loss"].get(name, [])},
         tags={"model_id": stored.id, "device": card["device"]},
-        files=[str(path) for path in sorted(stored.figures.glob("*.png"))],
-        model_id=registered,
+        files=[home.portable(stored.figures / f"{name}.png")],
     )

@@ -1,146 +1,151 @@
 """The champion's view of every game: predictions, embeddings and the report on them.
 
 Each game is scored once per champion and kept, so a new game costs one game's work. The tables
-are then written for the whole league at once, so two models' numbers never share one.
+are then written for the whole home at once, so two models' numbers never share one.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
-from nba_shots_dag.home import Home
+from nba_shots_dag.model.checks import CHECKS
+from nba_shots_dag.model.comparison import RECOMMENDED
 from nba_shots_dag.model.scoring import quality_tables
-from nba_shots_dag.pipeline.games import (
-    game_store,
-    load_graphs,
-    load_league_graphs,
-    load_shooting_fouls,
-    load_shots,
-    players_and_teams,
-)
-from nba_shots_dag.pipeline.pages import REPORT_FILE
-from nba_shots_dag.pipeline.registry import StoredModel
-from nba_shots_dag.pipeline.versions import CODE_VERSIONS
+from nba_shots_dag.pipeline.games import corrected_shots, game_log, raw_tracking
+from nba_shots_dag.pipeline.league import game_list
+from nba_shots_dag.pipeline.registry import shot_model
+from nba_shots_dag.pipeline.stage import Grain, Stage, Task, stage
+from nba_shots_dag.pipeline.training import scorable_games
 from nba_shots_dag.pipeline.workers import counted
+from nba_shots_dag.storage.games import game_store, load_graphs, load_league_graphs
+from nba_shots_dag.storage.models import StoredModel
 from nba_shots_dag.storage.store import Facts, fingerprint
-from nba_shots_dag.warehouse.build import TABLES
 from nba_shots_dag.warehouse.tables import model as tables
-
-if TYPE_CHECKING:
-    from nba_shots_dag.model.shot_model import ShotModel
+from nba_shots_dag.warehouse.tables.games import PLAYERS, TEAMS
+from nba_shots_dag.warehouse.tables.profiles import SHOOTER_GAME_EMBEDDINGS, SHOOTER_LOCATIONS
+from nba_shots_dag.warehouse.tables.scoring import PLAYER_SCORING, TEAM_SCORING
+from nba_shots_dag.warehouse.tables.shots import SHOOTING_FOULS, SHOTS
 
 _ARRAYS_FILE = "embeddings.npz"
+_SCORED = (raw_tracking, corrected_shots, shot_model)
+
+model_stage = partial(stage, branch="model", grain=Grain.HOME, kinds=("parquet",))
 
 
-@dataclass(frozen=True)
-class Scorer:
-    """A champion, and the games for it to score with the fingerprints of their shots."""
-
-    home: Home
-    stored: StoredModel
-    games: dict[str, str]
-
-    @cached_property
-    def model(self) -> "ShotModel":
-        return self.stored.load()
-
-    def graphs(self, game_id: str) -> ShotGraphs:
-        return load_graphs(self.home, game_id, self.stored.graph_settings)
-
-    def per_game(
-        self, stage: str, game_ids: list[str], write: Callable[[ShotGraphs, Path], None]
-    ) -> list[Path]:
-        """The folders of these games' results, after `write` has filled those that were stale."""
-
-        def ensure(game_id: str) -> Path:
-            def build(folder: Path) -> Facts:
-                write(self.graphs(game_id), folder)
-                return {}
-
-            wanted = fingerprint(CODE_VERSIONS[stage], self.stored.id, self.games[game_id])
-            return game_store(self.home, game_id, stage).ensure(wanted, build).folder
-
-        return list(counted(map(ensure, game_ids), len(game_ids)))
+def _champion(task: Task) -> StoredModel:
+    return StoredModel.in_home(task.home, task.input(shot_model).facts["champion"])
 
 
-def _predictions(scorer: Scorer) -> pd.DataFrame:
-    """Training already scored its own games, so only new and changed ones need the model."""
+def _per_game(
+    task: Task, owner: Stage, games: dict[str, str], write: Callable[[ShotGraphs, Path], None]
+) -> Iterator[Path]:
+    """The folders of these games' results, after `write` has filled those that were stale."""
+    stored = _champion(task)
+
+    def build(game_id: str, folder: Path) -> Facts:
+        write(load_graphs(task.home, game_id, stored.graph_settings), folder)
+        return {}
+
+    for game_id in counted(games, len(games)):
+        store = game_store(task.home, game_id, owner.name)
+        wanted = fingerprint(owner.version, stored.id, games[game_id])
+        yield (store.replace if task.redo else store.ensure)(wanted, partial(build, game_id)).folder
+
+
+@model_stage(
+    version=2,
+    inputs=(*_SCORED, game_log),
+    tables=(tables.SHOT_QUALITY, tables.PREDICTIONS, PLAYER_SCORING, TEAM_SCORING),
+)
+def shot_quality(task: Task) -> Facts:
+    """One row per sound shot: its held-out chance of going in, and its expected points.
+
+    With it come every model's predictions, and scoring split into selection and making.
+    """
+    stored, games = _champion(task), scorable_games(task)
+    model = cache(stored.load)
 
     def write(graphs: ShotGraphs, folder: Path) -> None:
-        tables.PREDICTIONS.write(folder, scorer.model.predict(graphs))
+        tables.PREDICTIONS.write(folder, model().predict(graphs))
 
-    unchanged = dict(scorer.games.items() & scorer.stored.card["games"].items())
-    others = [game_id for game_id in scorer.games if game_id not in unchanged]
-    stored = scorer.stored.predictions()[tables.PREDICTIONS.column_names]
-    scored = tables.PREDICTIONS.read(*scorer.per_game("shot_quality", others, write))
-    return pd.concat([stored[stored["game_id"].isin(unchanged)], scored], ignore_index=True)
-
-
-def _write(folder: Path, rows: dict[str, pd.DataFrame]) -> None:
-    for table in TABLES:
-        if table.name in rows:
-            table.write(folder, rows[table.name])
-
-
-def _quality(scorer: Scorer) -> dict[str, pd.DataFrame]:
-    shots, fouls = (load(scorer.home, scorer.games) for load in (load_shots, load_shooting_fouls))
-    return quality_tables(shots, _predictions(scorer), fouls, scorer.stored.checks)
+    # Training has scored its own games, so only new and changed ones need the model.
+    unchanged = {} if task.redo else dict(games.items() & stored.card["games"].items())
+    others = {game_id: digest for game_id, digest in games.items() if game_id not in unchanged}
+    known = stored.predictions()[tables.PREDICTIONS.column_names]
+    scored = tables.PREDICTIONS.read(*_per_game(task, shot_quality, others, write))
+    predictions = pd.concat([known[known["game_id"].isin(unchanged)], scored], ignore_index=True)
+    rows = quality_tables(task.read(SHOTS), predictions, task.read(SHOOTING_FOULS))
+    for table in shot_quality.tables:
+        task.write(table, rows[table.name])
+    untrained = games.keys() - stored.card["games"].keys()
+    return {"shots": len(rows["shot_quality"]), "untrained_games": len(untrained)}
 
 
-def store_quality(scorer: Scorer, folder: Path) -> Facts:
-    _write(folder, rows := _quality(scorer))
-    untrained = scorer.games.keys() - scorer.stored.card["games"].keys()
-    shots = len(rows["shot_quality"])
-    return {"shots": shots, "games": len(scorer.games), "untrained_games": len(untrained)}
-
-
-def _embeddings(scorer: Scorer) -> dict[str, pd.DataFrame]:
+@model_stage(
+    version=2,
+    inputs=(*_SCORED, game_list),
+    tables=(
+        *(tables.SHOOTER_EMBEDDINGS, tables.SITUATION_EMBEDDINGS, tables.TEAM_EMBEDDINGS),
+        *(SHOOTER_GAME_EMBEDDINGS, SHOOTER_LOCATIONS),
+    ),
+)
+def embeddings(task: Task) -> Facts:
+    """One vector per shot, per shooter, and per team and side, all from the champion's network."""
     from nba_shots_dag.model.embeddings import ShotEmbeddings, embed, embedding_tables
 
-    def write(graphs: ShotGraphs, game_folder: Path) -> None:
-        embed(scorer.model.network, graphs).save(game_folder / _ARRAYS_FILE)
+    model = cache(_champion(task).load)
 
-    folders = scorer.per_game("embeddings", list(scorer.games), write)
-    embeddings = ShotEmbeddings.load(folder / _ARRAYS_FILE for folder in folders)
-    players, _ = players_and_teams(scorer.home)
-    return embedding_tables(load_shots(scorer.home, scorer.games), embeddings, players)
+    def write(graphs: ShotGraphs, folder: Path) -> None:
+        embed(model().network, graphs).save(folder / _ARRAYS_FILE)
 
-
-def store_embeddings(scorer: Scorer, folder: Path) -> Facts:
-    _write(folder, rows := _embeddings(scorer))
-    return {
-        "shots": len(rows["situation_embeddings"]),
-        "shooters": int(rows["shooter_embeddings"]["player_id"].nunique()),
-        "teams": int(rows["team_embeddings"]["team_id"].nunique()),
-        "situation_width": len(rows["situation_embeddings"]["embedding"].iloc[0]),
-    }
+    folders = _per_game(task, embeddings, scorable_games(task), write)
+    vectors = ShotEmbeddings.load(folder / _ARRAYS_FILE for folder in folders)
+    rows = embedding_tables(task.read(SHOTS), vectors, task.read(PLAYERS))
+    for table in embeddings.tables:
+        task.write(table, rows[table.name])
+    return {"shots": len(vectors.situation), "situation_width": vectors.situation.shape[1]}
 
 
-def store_report(scorer: Scorer, folder: Path) -> Facts:
-    from nba_shots_dag.model.study import Study, study_model
-    from nba_shots_dag.reports.model_report import write_model_report
+@model_stage(version=1, inputs=(*_SCORED, game_list, shot_quality, embeddings))
+def model_study(task: Task) -> Facts:
+    """All that the model's report shows: scores, breakdowns, maps and tests of the embeddings."""
+    from nba_shots_dag.model.study import study_model
 
-    home, stored = scorer.home, scorer.stored
-    players, teams = players_and_teams(home)
-    quality, embeddings = _quality(scorer), _embeddings(scorer)
+    stored = _champion(task)
+    recommended = task.read(tables.SHOT_QUALITY).assign(model=RECOMMENDED)
     study_model(
-        model=scorer.model,
-        graphs=load_league_graphs(home, scorer.games, stored.graph_settings),
-        predictions=_predictions(scorer),
-        shots=load_shots(home, scorer.games),
-        situation_embeddings=embeddings["situation_embeddings"],
-        shooter_embeddings=embeddings["shooter_embeddings"],
-        team_embeddings=embeddings["team_embeddings"],
-        players=players,
-        teams=teams,
+        model=stored.load(),
+        graphs=load_league_graphs(task.home, scorable_games(task), stored.graph_settings),
+        predictions=pd.concat([task.read(tables.PREDICTIONS), recommended], ignore_index=True),
+        shots=task.read(SHOTS),
+        situation_embeddings=task.read(tables.SITUATION_EMBEDDINGS),
+        shooter_embeddings=task.read(tables.SHOOTER_EMBEDDINGS),
+        team_embeddings=task.read(tables.TEAM_EMBEDDINGS),
+        players=task.read(PLAYERS),
+        teams=task.read(TEAMS),
         warnings=stored.card["warnings"],
         checks=stored.checks,
-    ).save(folder)
-    scoring = quality["player_scoring"], quality["team_scoring"]
-    write_model_report(folder / REPORT_FILE, Study.load(folder), *scoring, simulated=home.simulated)
+    ).save(task.folder)
     return {}
+
+
+@model_stage(
+    version=2,
+    inputs=(shot_model, shot_quality, model_study),
+    checks=CHECKS,
+    page="calibration.html",
+    kinds=("html",),
+)
+def calibration_report(task: Task) -> Facts:
+    """One page on how far to trust the champion: held-out scores, calibration and embeddings."""
+    from nba_shots_dag.model.study import Study
+    from nba_shots_dag.reports.model_report import write_model_report
+
+    study = Study.load(task.input(model_study).folder)
+    scoring = task.read(PLAYER_SCORING), task.read(TEAM_SCORING)
+    write_model_report(task.page, study, *scoring, simulated=task.home.simulated)
+    failed = task.read(tables.MODEL_CHECKS).query("not passed")
+    return {"faults": {check.name: [check.detail] for check in failed.itertuples()}}

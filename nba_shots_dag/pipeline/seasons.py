@@ -1,126 +1,213 @@
-"""Which stages of a season are stale, and running one."""
+"""The stages of the 3-point rating: five for each season, and one across the seasons."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 
-from nba_shots_dag.errors import NbaShotsError
-from nba_shots_dag.home import Home
-from nba_shots_dag.jobs import MapJobs
-from nba_shots_dag.pipeline import season_stages
-from nba_shots_dag.pipeline.pages import is_published, publish_page
-from nba_shots_dag.pipeline.project import Project
-from nba_shots_dag.pipeline.season_stages import Task
-from nba_shots_dag.reports.shooter_pages import season_page
-from nba_shots_dag.sources.seasons import season_files, season_folder
-from nba_shots_dag.storage.store import Facts, Output, Store, file_digest, fingerprint
+import pandas as pd
 
+from nba_shots_dag.pipeline.progress import Progress
+from nba_shots_dag.pipeline.run_records import queue_fit
+from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
+from nba_shots_dag.reports.shooter_pages import TRENDS_PAGE, season_page
+from nba_shots_dag.shooters import checks
+from nba_shots_dag.shooters.design import varies
+from nba_shots_dag.shooters.metrics import season_statistics
+from nba_shots_dag.shooters.promise import promising_players
+from nba_shots_dag.shooters.quantiles import score_quantiles
+from nba_shots_dag.shooters.rating import RATING, predictors, qualifying_players, rate_players
+from nba_shots_dag.shooters.saved_fits import fit_and_save
+from nba_shots_dag.shooters.trends import SeasonResults, compare_seasons
+from nba_shots_dag.sources.seasons import read_season
+from nba_shots_dag.storage.store import Facts
+from nba_shots_dag.warehouse.tables import shooters as tables
 
-@dataclass(frozen=True)
-class Stage:
-    """How a stage is built, the stages that it draws on, and the settings that it heeds."""
+TRACES_FILE, OFFSETS_FILE = "traces.parquet", "offsets.parquet"
 
-    build: Callable[[Task], Facts]
-    inputs: tuple[str, ...] = ()
-    settings: tuple[str, ...] = ()
-    version: str = "1"  # Raise it when a change to the code changes the results.
-
-
-STAGES = {
-    "player_metrics": Stage(season_stages.build_metrics),
-    "three_point_rating": Stage(
-        season_stages.build_rating,
-        ("player_metrics",),
-        ("rating_weights", "min_games", "min_games_short_season", "min_made_threes"),
-    ),
-    "quantile_models": Stage(
-        season_stages.build_models,
-        ("three_point_rating",),
-        ("quantiles", "interval", "sampler", "target_ess", "max_r_hat", "seed"),
-    ),
-    "rating_validation": Stage(
-        season_stages.build_validation, ("three_point_rating",), ("quantiles", "folds", "seed")
-    ),
-    "shooter_report": Stage(
-        season_stages.build_report,
-        ("player_metrics", "three_point_rating", "quantile_models", "rating_validation"),
-        ("rating_weights", "min_games", "min_games_short_season", "min_made_threes"),
-    ),
-}
+season_stage = partial(stage, branch="shooters", grain=Grain.SEASON)
 
 
-def stored_seasons(home: Home) -> list[str]:
-    return sorted(folder.name for folder in home.seasons.glob("*/"))
+def _settings(*names: str) -> tuple[str, ...]:
+    return tuple(f"shooters.{name}" for name in names)
 
 
-def stage_output(home: Home, season: str, stage: str) -> Output | None:
-    return _store(home, season, stage).current()
+def _season_tables(progress: Progress, season: str) -> Source | None:
+    folder = progress.origins[Grain.SEASON][season]
+    digest = progress.project.catalog(folder).seasons.get(season)
+    return Source(digest, folder) if digest else None
 
 
-def is_usable(output: Output) -> bool:
-    """False for the stage that rejected a season, and for those that were skipped after it."""
-    return not output.facts.keys() & {"rejected", "skipped"}
+@season_stage(
+    version=2,
+    source=_season_tables,
+    tables=(tables.PLAYER_SEASONS,),
+    checks={"tables_usable": "Every season's tables can be used."},
+    usable_check="tables_usable",
+    kinds=("parquet",),
+)
+def player_metrics(task: Task) -> Facts:
+    """One row per player of a season: the sixteen metrics and the controls, joined by player id."""
+    players = season_statistics(read_season(task.source, task.key))
+    task.write(tables.PLAYER_SEASONS, players)
+    return {"players": len(players)}
 
 
-def season_is_stale(project: Project, season: str) -> bool:
-    home = project.home
-    for stage in STAGES:
-        wanted = _wanted(project, season, stage)
-        if wanted and not _store(home, season, stage).holds(wanted):
-            return True
-    report = stage_output(home, season, "shooter_report")
-    return report is not None and not is_published(report, home.reports / season_page(season))
+@season_stage(
+    version=1,
+    inputs=(player_metrics,),
+    settings=_settings("rating_weights", "min_games", "min_games_short_season", "min_made_threes"),
+    tables=(tables.PLAYER_METRICS, tables.EXCLUDED_PLAYERS),
+    checks={"enough_players": "Every season could be rated."},
+    usable_check="enough_players",
+    kinds=("parquet",),
+)
+def three_point_rating(task: Task) -> Facts:
+    """One row per qualifying player, with his rating and no gaps; the others, with the reason."""
+    rated = rate_players(task.read(tables.PLAYER_SEASONS), task.settings.shooters)
+    players, excluded = qualifying_players(rated), rated[~rated.qualifies]
+    task.write(tables.PLAYER_METRICS, players)
+    task.write(tables.EXCLUDED_PLAYERS, excluded)
+    imputed, unlisted = int(players.imputed.notna().sum()), int(excluded.games.isna().sum())
+    notes = {
+        f"missing figures of {imputed} players were imputed (player_metrics.imputed).": imputed,
+        f"{unlisted} players are not in the base table (see excluded_players).": unlisted,
+    }
+    return {
+        "qualifying": len(players),
+        "excluded": len(excluded),
+        "imputed": imputed,
+        "warnings": [note for note, count in notes.items() if count],
+    }
 
 
-def run_stage(project: Project, season: str, stage: str, map_jobs: MapJobs = map) -> Output | None:
-    """Bring one stage of a season up to date. None if what it draws on is not there.
+@season_stage(
+    version=1,
+    inputs=(three_point_rating,),
+    settings=_settings("quantiles", "interval", "sampler", "target_ess", "max_r_hat", "seed"),
+    tables=(tables.COEFFICIENTS,),
+    checks={
+        "r_hat": "No coefficient's R-hat is above max_r_hat (1.01).",
+        "effective_sample_size": "Every coefficient reaches target_ess (1,000).",
+    },
+    kinds=("python", "mlflow"),
+)
+def quantile_models(task: Task) -> Facts:
+    """One posterior per quantile and one for the mean, and one row per coefficient of each.
 
-    A season that can't be used is stored as rejected, so that the other seasons go on.
+    If a fit does not converge, MLflow gets its run and the season gets no coefficients or page.
     """
-    home, wanted = project.home, _wanted(project, season, stage)
-    if wanted is None:
-        return stage_output(home, season, stage)
-    inputs = _inputs(home, season, stage)
-
-    def build(folder: Path) -> Facts:
-        if not all(map(is_usable, inputs.values())):
-            return {"skipped": "an earlier stage rejected this season"}
-        try:
-            return STAGES[stage].build(Task(project, season, inputs, folder, map_jobs))
-        except NbaShotsError as error:
-            return {"rejected": str(error)}
-
-    output = _store(home, season, stage).ensure(wanted, build)
-    if stage == "shooter_report":
-        publish_page(output, home.reports / season_page(season))
-    return output
-
-
-def _store(home: Home, season: str, stage: str) -> Store:
-    return Store(home.seasons / season / stage)
-
-
-def _inputs(home: Home, season: str, stage: str) -> dict[str, Output]:
-    names = STAGES[stage].inputs
-    return {name: output for name in names if (output := stage_output(home, season, name))}
-
-
-def _wanted(project: Project, season: str, stage: str) -> str | None:
-    """The fingerprint that the stage should have, or None if it has nothing to work from."""
-    if STAGES[stage].inputs:
-        inputs = _inputs(project.home, season, stage)
-        if len(inputs) < len(STAGES[stage].inputs):
-            return None
-        sources = [output.facts.get("content", output.fingerprint) for output in inputs.values()]
-    else:
-        files = season_files(season_folder(project.data, season))
-        sources = [(path.name, _digest(path)) for path in files]
-    settings = [getattr(project.settings.shooters, name) for name in STAGES[stage].settings]
-    return fingerprint(stage, STAGES[stage].version, season, sources, settings) if sources else None
+    settings = task.settings.shooters
+    players = task.read(tables.PLAYER_METRICS).set_index("player_id").sort_index()
+    frame = predictors(players)
+    constant = list(frame.columns[~varies(frame)])
+    frame = frame.drop(columns=constant).assign(**{RATING: players[RATING]})
+    work = partial(fit_and_save, frame, settings, task.folder)
+    fits = list(task.machine.map_jobs(work, [*settings.quantiles, None]))
+    coefficients = pd.concat([fit.coefficients for fit in fits]).assign(season=task.key)
+    faults = {
+        "r_hat": checks.r_hat_faults(coefficients, settings),
+        "effective_sample_size": checks.ess_faults(coefficients, settings),
+    }
+    facts = {
+        "largest R-hat": float(coefficients.r_hat.max()),
+        "smallest effective sample size": float(coefficients.ess.min()),
+        "faults": faults,
+        "warnings": [
+            f"{name} is the same for every player, so it has no effect." for name in constant
+        ],
+        "_runs": {fit.name: queue_fit(task, fit, len(frame)) for fit in fits},
+    }
+    if any(faults.values()):
+        fix = "Try another shooters.seed, or less extreme quantiles."
+        return facts | {"rejected": f"Its fits did not converge, so none is published. {fix}"}
+    task.write(tables.COEFFICIENTS, coefficients)
+    pd.concat([fit.trace for fit in fits]).to_parquet(task.folder / TRACES_FILE)
+    return facts
 
 
-def _digest(path: Path) -> str:
-    try:
-        return file_digest(path)
-    except OSError as error:  # The reader will name the file and the fix.
-        return f"unreadable: {error.errno}"
+@season_stage(
+    version=2,
+    inputs=(three_point_rating,),
+    settings=_settings("quantiles", "folds", "seed"),
+    tables=(tables.RATING_SCORES, tables.RATING_PREDICTIONS, tables.PROMISING_PLAYERS),
+    checks={
+        "quantiles_hold": f"Unseen players' shares are within {checks.SHARE_TOLERANCE} of each τ.",
+        "beats_unpenalised": "The pinball loss beats unpenalised regression at every τ.",
+    },
+    kinds=("python",),
+)
+def rating_validation(task: Task) -> Facts:
+    """One held-out quantile per player, model and τ; their scores; and the promising players."""
+    from nba_shots_dag.shooters.validation import cross_validate
+
+    players = task.read(tables.PLAYER_METRICS)
+    by_id, settings = players.set_index("player_id"), task.settings.shooters
+    validation = cross_validate(predictors(by_id), by_id[RATING], settings, task.machine.map_jobs)
+    predictions = validation.predictions.assign(season=task.key)
+    scores = score_quantiles(predictions).assign(season=task.key)
+    task.write(tables.RATING_PREDICTIONS, predictions)
+    task.write(tables.RATING_SCORES, scores)
+    task.write(tables.PROMISING_PLAYERS, promising_players(players, predictions))
+    validation.offsets.to_frame("offset").to_parquet(task.folder / OFFSETS_FILE)
+    faults = {
+        "quantiles_hold": checks.share_faults(scores),
+        "beats_unpenalised": checks.pinball_faults(scores),
+    }
+    return {"faults": faults}
+
+
+_FITTED = (three_point_rating, quantile_models, rating_validation)
+
+
+@season_stage(
+    version=2, inputs=_FITTED, settings=("shooters",), page=season_page("{key}"), kinds=("html",)
+)
+def shooter_report(task: Task) -> Facts:
+    """One page per season, for a general manager."""
+    from nba_shots_dag.reports.shooter_report import SeasonReport, write_shooter_report
+
+    report = SeasonReport(
+        season=task.key,
+        settings=task.settings.shooters,
+        players=task.read(tables.PLAYER_METRICS),
+        excluded=task.read(tables.EXCLUDED_PLAYERS),
+        coefficients=task.read(tables.COEFFICIENTS),
+        traces=pd.read_parquet(task.input(quantile_models).folder / TRACES_FILE),
+        predictions=task.read(tables.RATING_PREDICTIONS),
+        scores=task.read(tables.RATING_SCORES),
+        promising=task.read(tables.PROMISING_PLAYERS),
+    )
+    write_shooter_report(task.page, report, simulated=task.home.simulated)
+    return {}
+
+
+@stage(
+    branch="shooters",
+    grain=Grain.HOME,
+    version=2,
+    inputs=_FITTED,
+    tables=(tables.EFFECT_STABILITY, tables.NEXT_SEASON_SCORES, tables.PROMISE_FOLLOW_UP),
+    page=TRENDS_PAGE,
+    kinds=("html",),
+)
+def season_trends(task: Task) -> Facts:
+    """Which effects hold from season to season, and how well each season predicts the next."""
+    from nba_shots_dag.reports.shooter_trends import write_trends_report
+
+    seasons = []
+    for season in task.inputs[three_point_rating]:
+        rating, models, validation = (task.inputs[stage][season].folder for stage in _FITTED)
+        results = SeasonResults(
+            season=season,
+            players=tables.PLAYER_METRICS.read(rating),
+            coefficients=tables.COEFFICIENTS.read(models),
+            offsets=pd.read_parquet(validation / OFFSETS_FILE)["offset"],
+            scores=tables.RATING_SCORES.read(validation),
+            promising=tables.PROMISING_PLAYERS.read(validation),
+        )
+        seasons.append(results)
+    trends = compare_seasons(seasons)
+    found = (trends.stability, trends.next_season, trends.follow_up)
+    for table, rows in zip(season_trends.tables, found, strict=True):
+        if len(rows):
+            task.write(table, rows)
+    write_trends_report(task.page, seasons, trends, simulated=task.home.simulated)
+    return {"seasons": ", ".join(results.season for results in seasons)}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
-from nba_shots_dag.pipeline.registry import StoredModel
+from nba_shots_dag.storage.models import StoredModel
 
 
 class ServedModel:

@@ -41,5 +41,10 @@ def connect(home: Home) -> duckdb.DuckDBPyConnection:
             f"it cannot be opened ({error})",
             "Close any program that has it open for writing, or delete it and run again",
         ) from error
-    connection.execute("USE warehouse")
+    if connection.sql("FROM duckdb_tables() WHERE table_name = 'unused_files'").fetchall():
+        connection.execute("USE warehouse")
+    else:  # The home's own format can't tell: it is raised before the warehouse is rebuilt.
+        from nba_shots_dag.warehouse.format_1 import present_as_current
+
+        present_as_current(connection, "warehouse")
     return connection

@@ -6,7 +6,7 @@ import shutil
 import duckdb
 
 from nba_shots_dag.home import Home
-from nba_shots_dag.pipeline.games import TRACKING_FILE, game_store, load_tracking
+from nba_shots_dag.storage.games import TRACKING_FILE, game_store, load_tracking
 from nba_shots_dag.warehouse.reader import Warehouse
 
 MARKUP = '=<img src=x onerror="window.ran=1"> [bold]O\'Neal $x^{ \x1b[31m"'

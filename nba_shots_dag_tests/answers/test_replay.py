@@ -5,7 +5,7 @@ import pytest
 
 from nba_shots_dag.answers.replay import replay, replay_of
 from nba_shots_dag.answers.shots import ShotId
-from nba_shots_dag.pipeline.games import load_shots, load_tracking
+from nba_shots_dag.storage.games import load_shots, load_tracking
 
 
 def test_at_time_zero_each_replay_shows_the_release_of_the_warehouse(warehouse):

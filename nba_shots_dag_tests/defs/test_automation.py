@@ -4,9 +4,9 @@ import pytest
 from nba_shots_dag.defs import automation
 from nba_shots_dag.defs.environment import resources_for
 from nba_shots_dag.defs.instance import alive, fail_killed_runs
-from nba_shots_dag.pipeline.registry import decisions
 from nba_shots_dag.settings import Settings
 from nba_shots_dag.simulation.league import simulate_league
+from nba_shots_dag.storage.models import decisions
 from nba_shots_dag_tests.homes import Site
 
 

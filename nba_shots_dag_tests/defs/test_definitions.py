@@ -1,13 +1,13 @@
 import dagster as dg
 from hypothesis import given
 from hypothesis import strategies as st
+from nba_shots_dag.defs.shots import shot_graphs
 
 from nba_shots_dag.definitions import defs
 from nba_shots_dag.defs.catch_up import covering_ranges
 from nba_shots_dag.defs.instance import open_instance
 from nba_shots_dag.defs.jobs import ASSETS
-from nba_shots_dag.defs.shots import shot_graphs
-from nba_shots_dag.pipeline.games import game_store
+from nba_shots_dag.storage.games import game_store
 
 
 def test_the_definitions_load_and_all_is_described():

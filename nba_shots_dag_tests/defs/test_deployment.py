@@ -16,9 +16,9 @@ import pytest
 import requests
 import yaml
 
-from nba_shots_dag.pipeline.experiments import tracker_is_behind
 from nba_shots_dag.pipeline.registry import champion
 from nba_shots_dag.settings import read_settings
+from nba_shots_dag.storage.tracker_queue import tracker_is_behind
 from nba_shots_dag_tests.homes import Site
 from nba_shots_dag_tests.servers import free_port, running, wait_until
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from nba_shots_dag.defs.tracker import TrackerResource, connect_client, embedded_store
-from nba_shots_dag.pipeline.experiments import RunRecord, queue_run, queued_runs
-from nba_shots_dag.pipeline.games import GRAPHS_FILE, game_store
 from nba_shots_dag.pipeline.registry import champion
+from nba_shots_dag.storage.games import GRAPHS_FILE, game_store
+from nba_shots_dag.storage.tracker_queue import RunRecord, queue_run, queued_runs
 from nba_shots_dag_tests.servers import free_port
 
 PREDICT = """

@@ -4,9 +4,10 @@ import errno
 import os
 from itertools import count
 
-from nba_shots_dag.defs.instance import open_instance
 from nba_shots_dag.pipeline.game_stages import graphs_jobs, run_jobs, shots_jobs, tracking_jobs
 from nba_shots_dag.pipeline.origins import adopt
+
+from nba_shots_dag.defs.instance import open_instance
 from nba_shots_dag.pipeline.project import load_project
 from nba_shots_dag.pipeline.publish import publish
 from nba_shots_dag.simulation.league import simulate_league

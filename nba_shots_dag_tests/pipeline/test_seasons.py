@@ -2,14 +2,14 @@ import shutil
 from dataclasses import asdict, replace
 
 import pytest
+from nba_shots_dag.pipeline.season_trends import run_trends, summary_is_stale
 
 from nba_shots_dag.home import Home
-from nba_shots_dag.pipeline.experiments import queued_runs
 from nba_shots_dag.pipeline.project import Project
-from nba_shots_dag.pipeline.season_trends import run_trends, summary_is_stale
 from nba_shots_dag.pipeline.seasons import STAGES, run_stage, season_is_stale, stage_output
 from nba_shots_dag.settings import Settings
 from nba_shots_dag.simulation.season import simulate_season
+from nba_shots_dag.storage.tracker_queue import queued_runs
 from nba_shots_dag.warehouse.tables import shooters as tables
 from nba_shots_dag_tests.seasons import QUICK, SEASON, edit_table, table_path
 

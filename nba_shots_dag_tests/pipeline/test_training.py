@@ -4,8 +4,8 @@ import pytest
 
 from nba_shots_dag.model.checks import Verdict
 from nba_shots_dag.pipeline import league, training
-from nba_shots_dag.pipeline.registry import champion, decisions
 from nba_shots_dag.simulation.league import simulate_league
+from nba_shots_dag.storage.models import champion, decisions
 
 MODEL = ("--only", "shots,model")
 NEW_GAME = "0091500009"

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from nba_shots_dag.home import Home, read_json, write_json
-from nba_shots_dag.pipeline.registry import champion
+from nba_shots_dag.storage.models import champion, decisions
+from nba_shots_dag.storage.store import fingerprint
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,9 @@ class RunRecord:
     metrics: dict[str, float] = field(default_factory=dict)
     curves: dict[str, list[float]] = field(default_factory=dict)
     tags: dict[str, str] = field(default_factory=dict)
-    files: list[str] = field(default_factory=list)  # Absolute paths inside the home.
-    model_id: str | None = None  # A shot model to register with this run.
+    files: list[str] = field(default_factory=list)  # Relative to the home.
+    model_id: str | None = None  # A shot model to register with this run,
+    verdict: str = ""  # and why it did or did not become the champion.
 
 
 def queue_run(home: Home, record: RunRecord) -> None:
@@ -48,17 +50,17 @@ def sent_run(home: Home, key: str) -> dict[str, str] | None:
     return read_json(_sent(home) / f"{key}.json")
 
 
-def mark_crowned(home: Home, model_id: str) -> None:
-    write_json(_crowned(home), model_id)
+def mark_decisions_sent(home: Home) -> None:
+    write_json(_decisions_sent(home), fingerprint(decisions(home)))
 
 
 def tracker_is_behind(home: Home) -> bool:
-    """Whether a run is waiting, or the tracker has yet to hear of the champion."""
-    reigning = champion(home)
-    return bool(queued_runs(home) or (reigning and reigning.id != read_json(_crowned(home))))
+    """Whether a run is waiting, or the tracker has yet to hear a verdict on a model."""
+    is_told = read_json(_decisions_sent(home)) == fingerprint(decisions(home))
+    return bool(queued_runs(home) or (champion(home) and not is_told))
 
 
-def _crowned(home: Home) -> Path:
+def _decisions_sent(home: Home) -> Path:
     return home.mlflow / "champion.json"
 
 
