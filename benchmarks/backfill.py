@@ -7,17 +7,12 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from nba_shots_dag.pipeline.origins import adopt
 from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import print_table
 from nba_shots_dag.defs.instance import open_instance
-from nba_shots_dag.pipeline import game_stages, league
-from nba_shots_dag.pipeline.project import load_project
-from nba_shots_dag.pipeline.publish import publish
-from nba_shots_dag.pipeline.training import challenge
 from nba_shots_dag.pipeline.workers import map_locally
-from nba_shots_dag.settings import Settings
+from nba_shots_dag.settings import read_settings
 from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag_tests.homes import Site
 from nba_shots_dag_tests.servers import COMMAND, free_port, running, wait_until
@@ -29,14 +24,8 @@ def plain_functions_s(site: Site) -> float:
     def map_jobs(work: Callable, jobs: Iterable, /) -> Iterable:
         return map_locally(work, list(jobs), processes=0)
 
-    started, project = time.perf_counter(), load_project(site.home, site.data)
-    games = adopt(project)["games"].in_folder
-    for stage in (game_stages.tracking_jobs, game_stages.shots_jobs, game_stages.graphs_jobs):
-        game_stages.run_jobs(stage(project, games), map_jobs)
-    challenge(site.home, project.settings.recipe("cpu"), "cpu", map_jobs)
-    for league_stage in (league.RELEASE_REPORT, *league.MODEL_STAGES):
-        league_stage.refresh(site.home)
-    publish(site.home)
+    started = time.perf_counter()
+    site.refresh("shots", "model", map_jobs=map_jobs)
     return time.perf_counter() - started
 
 
@@ -69,10 +58,10 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=631)
     games = parser.parse_args().games
     with tempfile.TemporaryDirectory() as scratch:
-        plain = Site(Path(scratch) / "plain")
+        plain = Site(Path(scratch) / "plain").configure()
         simulate_league(plain.data, games, plays_per_game=4, frame_rate_hz=5, corrupt=CORRUPT)
         plain.home.create()
-        Settings("quick").save(plain.home.settings_file)
+        read_settings(plain.config).save(plain.home.settings_file)
         from_ui = plain.copy(Path(scratch) / "ui")
         ui_s, plain_s = backfill_s(from_ui), plain_functions_s(plain)
         [(rejected,)] = from_ui.query("SELECT count(*) FROM games WHERE status = 'rejected'")

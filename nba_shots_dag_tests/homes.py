@@ -58,9 +58,7 @@ class Site:
 
     @property
     def game_files(self):
-        from nba_shots_dag.storage.catalog import game_paths
-
-        return game_paths(self.data)
+        return sorted(p for p in self.data.iterdir() if p.name.endswith((".7z", ".json", ".gz")))
 
     def configure(self, **sections):
         self.folder.mkdir(exist_ok=True)
@@ -72,6 +70,51 @@ class Site:
 
     def run(self, *options, **expected):
         return nba_shots(*self.arguments(*options), **expected)
+
+    def refresh(self, *branches, map_jobs=map, **options):
+        """What a run does, without Dagster and MLflow. It returns what each stage redid."""
+        from nba_shots_dag.pipeline.progress import Progress
+        from nba_shots_dag.pipeline.project import Project
+        from nba_shots_dag.pipeline.stage import Machine
+        from nba_shots_dag.pipeline.stages import all_stages
+        from nba_shots_dag.settings import read_settings
+
+        project = Project(self.home, self.data.resolve(), read_settings(self.config), **options)
+        project.begin()
+        stages = [stage for stage in all_stages() if stage.branch in (*branches, "warehouse")]
+        held = {s.grain: project.adopt(s.grain).origins for s in stages if s.reads_data}
+        progress, machine = Progress(project, held), Machine(map_jobs)
+        redone = {
+            s.name: progress.refresh(s, progress.keys(s.grain), machine, project.forces(s))
+            for s in stages
+        }
+        return {name: keys for name, keys in redone.items() if keys}
+
+    def launch(self, job, *assets, partitions=(), **project):
+        """A run as the UI launches it, with the launchpad's config for the project."""
+        import dagster as dg
+
+        from nba_shots_dag.definitions import defs
+        from nba_shots_dag.defs.instance import open_instance
+
+        ends = dict(zip(("start", "end"), [*partitions[:1], *partitions[-1:]], strict=False))
+        config = {
+            "project": {"config": {"home": str(self.home.root), "data": str(self.data), **project}},
+            "executor": {"config": {"processes": 1}},
+        }
+        with open_instance(self.home) as instance:
+            return defs.resolve_job_def(job).execute_in_process(
+                {"resources": config, "loggers": {"console": {"config": {"log_level": "ERROR"}}}},
+                instance,
+                asset_selection=[dg.AssetKey(name) for name in assets] or None,
+                tags={f"dagster/asset_partition_range_{end}": key for end, key in ends.items()},
+                raise_on_error=False,
+            )
+
+    def stored(self, stage, key=""):
+        from nba_shots_dag.pipeline.stages import all_stages
+
+        return next(s for s in all_stages() if s.name == stage).store(self.home, key).current()
 
     def query(self, sql):
         from nba_shots_dag.warehouse.connection import connect
@@ -86,6 +129,23 @@ class Site:
     def copy(self, folder):
         shutil.copytree(self.folder, folder)
         return Site(folder)
+
+
+@pytest.fixture
+def without_pages(monkeypatch):
+    """The shots' pages take most of a small run. `built_site` and their own tests write them."""
+    for writer in ("releases.write_release_report", "model_report.write_model_report"):
+        monkeypatch.setattr(f"nba_shots_dag.reports.{writer}", lambda *_, **__: None)
+
+
+@pytest.fixture
+def tiny_site(tmp_path, without_pages):
+    """Three tiny games that have not been run."""
+    from nba_shots_dag.simulation.league import simulate_league
+
+    site = Site(tmp_path / "tiny").configure()
+    simulate_league(site.data, 3, plays_per_game=6, teams=4, formats=[".json"])
+    return site
 
 
 @pytest.fixture(scope="session")

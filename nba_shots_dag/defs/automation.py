@@ -29,7 +29,6 @@ def register_files(context: dg.SensorEvaluationContext, project: ProjectResource
         data = project.chosen_data()
         if not _still_looks(context, folder_state(data)):
             return dg.SkipReason("Waiting until the data folder stands still.")
-        home.create()
         catalog = read_catalog(home, data)
         held = {grain: survey(home, data, catalog, grain).origins for grain in PARTITIONS}
     except NbaShotsError as error:
@@ -58,7 +57,6 @@ def process_changes(
             context, folder_state(data), settings, os.environ.get(STARTED_VARIABLE)
         )
         if looks == 1:
-            home.create()
             require_input(data, read_catalog(home, data))
             return dg.RunRequest()
     except NbaShotsError as error:

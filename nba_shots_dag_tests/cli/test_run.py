@@ -1,54 +1,26 @@
+import errno
 import gzip
 import json
 import shutil
 import subprocess
 import sys
 
+import dagster as dg
 import pytest
 
+from nba_shots_dag.defs.instance import open_instance
 from nba_shots_dag.graphs.settings import GraphSettings
-from nba_shots_dag.pipeline import game_stages
 from nba_shots_dag.pipeline.project import last_settings
-from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag.warehouse.connection import connect
-from nba_shots_dag_tests.homes import Site, nba_shots
+from nba_shots_dag_tests.homes import nba_shots
 
 SHOTS_ONLY = ("--only", "shots")
+GAME = "0091500001"
 
 
 @pytest.fixture
-def site(tmp_path):
-    """Three tiny games that have not been run."""
-    site = Site(tmp_path).configure()
-    simulate_league(site.data, 3, plays_per_game=6, teams=4, formats=[".json"])
-    return site
-
-
-@pytest.fixture(autouse=True)
-def _without_release_plots(monkeypatch):
-    """They take longer than all else in a tiny run, and have tests of their own."""
-    monkeypatch.setattr("nba_shots_dag.reports.releases.SHOTS_PLOTTED", 0)
-
-
-@pytest.fixture
-def work(monkeypatch):
-    """The games that each stage has worked on since it was last asked."""
-    done = []
-    for stage in ("tracking", "shots", "graphs"):
-        build = getattr(game_stages, f"_store_{stage}")
-
-        def spy(*arguments, stage=stage, build=build):
-            done.append((stage, int(arguments[-1].parents[1].name[-1])))
-            return build(*arguments)
-
-        monkeypatch.setattr(game_stages, f"_store_{stage}", spy)
-
-    def since_last_asked():
-        found = list(done)
-        done.clear()
-        return found
-
-    return since_last_asked
+def site(tiny_site):
+    return tiny_site
 
 
 def test_a_second_run_does_nothing(built_site, tmp_path):
@@ -58,40 +30,17 @@ def test_a_second_run_does_nothing(built_site, tmp_path):
     assert site.home.warehouse.stat().st_mtime_ns == written
 
 
-def test_each_change_redoes_exactly_what_depends_on_it(site, work):
-    late = site.game_files[-1]
-    late_id = json.loads(late.read_text())["gameid"]
-    kept_aside = late.rename(site.folder / late.name)
+def test_redo_computes_a_fresh_stage_again_and_a_wipe_does_not(site):
     site.run(*SHOTS_ONLY)
-    assert len(work()) == 6
+    before = site.stored("corrected_shots", GAME), site.stored("shot_graphs", GAME)
+    with open_instance(site.home) as instance:
+        instance.wipe_assets([dg.AssetKey("corrected_shots")])
+    assert "0 processed" in site.run(*SHOTS_ONLY)
+    assert site.stored("corrected_shots", GAME) == before[0]
 
-    kept_aside.rename(late)
-    site.run(*SHOTS_ONLY)
-    number = int(late_id[-1])
-    assert work() == [("tracking", number), ("shots", number), ("graphs", number)]
-
-    late.touch()
-    assert "Nothing to do" in site.run(*SHOTS_ONLY)
-
-    late = late.rename(late.with_name("renamed.json"))
-    site.run(*SHOTS_ONLY)
-    assert work() == [("tracking", number)]
-    assert site.query(f"SELECT source_file FROM games WHERE game_id = '{late_id}'") == [
-        (late.name,)
-    ]
-
-    (site.data / "events" / f"{late_id}.csv").unlink()
-    site.run(*SHOTS_ONLY)
-    assert work() == [("shots", number), ("graphs", number)]
-
-    site.configure(graphs={"neighbours": 2}).run(*SHOTS_ONLY)
-    assert work() == [("graphs", 1), ("graphs", 2), ("graphs", 3)]
-
-    late.unlink()
-    assert "Removed 1" in site.run(*SHOTS_ONLY)
-    assert work() == []
-    for table in ("games", "shots"):
-        assert site.query(f"FROM {table} WHERE game_id = '{late_id}'") == []
+    assert "3 processed" in site.run(*SHOTS_ONLY, "--redo", "corrected_shots")
+    assert site.stored("corrected_shots", GAME).folder != before[0].folder
+    assert site.stored("shot_graphs", GAME) == before[1]  # The shots came out the same.
 
 
 def test_a_bad_file_rejects_that_game_alone(site):
@@ -147,21 +96,40 @@ def test_running_another_folder_removes_nothing(site, tmp_path):
     assert site.query("SELECT count(DISTINCT game_id) FROM shots") == [(3,)]
 
 
-def test_a_branch_that_is_left_out_keeps_its_settings(site):
-    site.configure(graphs={"neighbours": 2}).run(*SHOTS_ONLY)
-    nba_shots("run", site.data, "--home", site.home.root, *SHOTS_ONLY)
-    saved = last_settings(site.home)
+def test_settings_last_until_a_run_changes_them_and_says_so(site):
+    printed = site.configure(graphs={"neighbours": 2}).run(*SHOTS_ONLY)
+    assert f"graphs.neighbours: {GraphSettings().neighbours} → 2" in printed
+
+    printed = nba_shots("run", site.data, "--home", site.home.root, *SHOTS_ONLY)
+    assert "Nothing to do" in printed
+    assert "Changed" not in printed
+
+    site.config.write_text("graphs: {}")
+    assert f"graphs.neighbours: 2 → {GraphSettings().neighbours}" in site.run(*SHOTS_ONLY)
+    saved = last_settings(site.home)  # The branches that were left out keep theirs.
     assert (saved.preset, saved.shooters.folds, saved.graphs) == ("quick", 3, GraphSettings())
 
+    site.home.settings_file.write_text("shooters: {seed: 7}  # Mine.")
+    assert "shooters.seed: 0 → 7" in nba_shots(
+        "run", site.data, "--home", site.home.root, *SHOTS_ONLY
+    )
+    assert "# Mine." in site.home.settings_file.read_text()
 
-def test_a_damaged_run_history_is_named_and_costs_no_result(site, work):
+
+def test_a_damaged_run_history_is_named_and_costs_no_result(site):
     site.run(*SHOTS_ONLY)
-    work()
     (site.home.dagster / "history" / "runs.db").write_text("not a database" * 100)
     assert "delete this folder" in site.run(*SHOTS_ONLY, status=1)
     shutil.rmtree(site.home.dagster)
-    site.run(*SHOTS_ONLY)
-    assert work() == []
+    assert "3 ready, 0 processed" in site.run(*SHOTS_ONLY)
+
+
+def test_a_home_that_may_not_be_written_is_named(site, monkeypatch):
+    def refuse(lock, **_):
+        raise PermissionError(errno.EACCES, "Permission denied", lock.lock_file)
+
+    monkeypatch.setattr("filelock.FileLock.acquire", refuse)  # Permissions don't bind root.
+    assert f"{site.home.root}: you may not write to this home" in site.run(status=1)
 
 
 def test_an_emptied_folder_removes_nothing(site):
@@ -194,6 +162,7 @@ def test_nothing_usable_ends_with_status_1(site):
     [
         ("--only", "shot"),
         ("--preset", "fast"),
+        ("--redo", "shot_model", "--only", "shots"),
         ("--season", "1999-00"),
         ("--retrain", "--only", "shots"),
     ],

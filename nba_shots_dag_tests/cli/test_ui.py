@@ -3,7 +3,7 @@ import socket
 import psutil
 import requests
 
-from nba_shots_dag.defs.jobs import ASSETS
+from nba_shots_dag.pipeline.stages import all_stages
 from nba_shots_dag_tests.homes import nba_shots
 from nba_shots_dag_tests.servers import COMMAND, free_port, has_ended, running, wait_until
 
@@ -32,7 +32,7 @@ def test_both_servers_show_the_home_on_loopback_and_end_with_the_command(built_s
             ui.terminate()
             status = ui.wait()
 
-    assert len(assets["assetNodes"]) == len(ASSETS)
+    assert len(assets["assetNodes"]) == len(all_stages())
     assert [model["name"] for model in models["registered_models"]] == ["shot_model"]
     assert listening == {("127.0.0.1", port), ("127.0.0.1", mlflow_port)}
     assert status == 0

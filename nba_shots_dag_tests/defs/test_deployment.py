@@ -143,7 +143,7 @@ def test_dropped_files_reach_the_warehouse_although_a_worker_is_killed(built_sit
             params={"name": "shot_model", "alias": "champion"},
         ).json()
 
-    assert statuses == dict.fromkeys(("catch_up", "games", "seasons", "league"), "SUCCESS")
+    assert statuses == {"catch_up": "SUCCESS"}
     assert site.tables() == built_site.tables()
     assert {"key": "model_id", "value": champion(site.home).id} in alias["model_version"]["tags"]
     assert not tracker_is_behind(site.home)

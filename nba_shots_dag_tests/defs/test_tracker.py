@@ -34,7 +34,8 @@ def test_each_loss_has_a_run_with_settings_scores_curves_and_figures(built_home)
         assert run.data.metrics["brier"] == pytest.approx(card["scores"][f"gnn_{loss}"]["brier"])
         curve = client.get_metric_history(run.info.run_id, "train_loss")
         assert [point.value for point in curve] == pytest.approx(card["train_loss"][f"gnn_{loss}"])
-        assert any(file.path.endswith(".png") for file in client.list_artifacts(run.info.run_id))
+        assert [file.path for file in client.list_artifacts(run.info.run_id)] == [f"gnn_{loss}.png"]
+        assert run.info.run_name == f"gnn_{loss} (champion)"
 
 
 def test_the_registered_champion_predicts_in_a_new_process_without_pickle(built_site, tmp_path):
@@ -46,6 +47,27 @@ def test_the_registered_champion_predicts_in_a_new_process_without_pickle(built_
     np.testing.assert_allclose(np.array(printed.split(), float), np.ravel(stored), atol=1e-5)
     suffixes = {path.suffix for path in home.root.rglob("*")}
     assert suffixes.isdisjoint({".pkl", ".pickle", ".pt", ".pth"})
+
+
+def test_each_fit_of_the_shooters_has_a_run_with_its_posterior(built_home):
+    client, runs = runs_of(built_home, "shooters")
+    files = {file.path for run in runs for file in client.list_artifacts(run.info.run_id)}
+    assert files == {"balqr-0.5.nc", "blasso.nc"}
+    assert all(run.data.metrics["min_ess"] >= 100 for run in runs)
+
+
+def test_a_copied_home_stands_alone(built_site, tmp_path):
+    original = set(built_site.home.mlflow.rglob("*.yaml"))
+    home = built_site.copy(tmp_path / "a copy").home
+    queue_run(home, RunRecord("key", "shot_model", "name", files=["settings.yaml"]))
+    TrackerResource().send_queued(home)
+    assert set(built_site.home.mlflow.rglob("*.yaml")) == original
+    assert list(home.mlflow.rglob("settings.yaml"))
+    client, runs = runs_of(home, "shot_model")
+    [version] = client.search_model_versions()
+    places = [client.get_model_version_download_uri(version.name, version.version)]
+    places += [run.info.artifact_uri for run in runs]
+    assert all(place.startswith(home.mlflow.as_uri()) for place in places)
 
 
 def test_an_outage_loses_no_run_and_doubles_none(built_site, tmp_path, caplog):

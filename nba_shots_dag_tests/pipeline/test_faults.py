@@ -2,38 +2,24 @@
 
 import errno
 import os
+import threading
 from itertools import count
 
-from nba_shots_dag.pipeline.game_stages import graphs_jobs, run_jobs, shots_jobs, tracking_jobs
-from nba_shots_dag.pipeline.origins import adopt
-
 from nba_shots_dag.defs.instance import open_instance
-from nba_shots_dag.pipeline.project import load_project
-from nba_shots_dag.pipeline.publish import publish
 from nba_shots_dag.simulation.league import simulate_league
-from nba_shots_dag.storage.catalog import game_files
-from nba_shots_dag_tests.homes import Site
+from nba_shots_dag_tests.homes import QUICK_SETTINGS, Site
 from nba_shots_dag_tests.servers import COMMAND, running, wait_until
 
 
-def run_stages(site):
-    project = load_project(site.home, site.data)
-    site.home.create()
-    adopt(project)
-    for stage in (tracking_jobs, shots_jobs, graphs_jobs):
-        run_jobs(stage(project, game_files(site.home, site.data)), map)
-    publish(site.home)
-
-
-def test_a_full_disk_at_any_write_loses_nothing(tmp_path, monkeypatch):
+def test_a_full_disk_at_any_write_loses_nothing(tmp_path, monkeypatch, without_pages):
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # Hundreds would be slow.
-    start = Site(tmp_path / "start")
+    start = Site(tmp_path / "start").configure()
     simulate_league(start.data, 1, plays_per_game=4, formats=[".json"])
-    run_stages(start)
+    start.refresh("shots")
     before = start.tables()
     simulate_league(start.data, 1, plays_per_game=5, formats=[".json"])
     uninterrupted = start.copy(tmp_path / "uninterrupted")
-    run_stages(uninterrupted)
+    uninterrupted.refresh("shots")
     after = uninterrupted.tables()
     assert before != after
 
@@ -47,11 +33,11 @@ def test_a_full_disk_at_any_write_loses_nothing(tmp_path, monkeypatch):
         with monkeypatch.context() as patched:
             patched.setattr(os, "fsync", fsync)
             try:
-                run_stages(site)
+                site.refresh("shots")
                 break
             except OSError:
                 assert site.tables() in (before, after)
-        run_stages(site)
+        site.refresh("shots")
         assert site.tables() == after
     assert room > 10
 
@@ -71,21 +57,42 @@ def test_a_killed_run_and_then_two_at_once_give_the_same_tables(built_site, tmp_
         assert (first.wait(), second.wait()) == (0, 0)
 
     printed = (tmp_path / "first.log").read_text() + (tmp_path / "second.log").read_text()
-    assert printed.count("Nothing to do") == 1
+    assert printed.count("8 ready") == 2
+    assert len(list(site.home.games.glob("*/shot_graphs/*/"))) == 8  # Neither redid the other's.
     for table in ("games", "shots", "shooting_fouls", "players", "teams"):
         assert site.query(f"FROM {table}") == built_site.query(f"FROM {table}")
     with open_instance(site.home) as instance:
-        assert [run.status.name for run in instance.get_runs()] == ["SUCCESS", "SUCCESS", "FAILURE"]
+        *later, killed = (run.status.name for run in instance.get_runs())
+    assert (set(later), killed) == ({"SUCCESS"}, "FAILURE")
 
 
-def test_a_failed_stage_ends_with_status_1_and_the_cause(built_site, tmp_path, monkeypatch):
+def test_a_failed_branch_keeps_its_tables_and_the_other_goes_on(built_site, tmp_path, monkeypatch):
     def fill_the_disk(*arguments):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    site = built_site.copy(tmp_path / "copy").configure(graphs={"neighbours": 2})
+    site = built_site.copy(tmp_path / "copy")
+    site.configure(graphs={"neighbours": 2}, shooters=QUICK_SETTINGS["shooters"] | {"folds": 4})
     before = site.tables()
     monkeypatch.setattr("nba_shots_dag.graphs.shot_graphs.ShotGraphs.save", fill_the_disk)
     printed = site.run(status=1)
     assert "shot_graphs failed. [Errno 28] No space left on device" in printed
     assert "Stack Trace" not in printed
-    assert site.tables() == before
+    assert site.query("SELECT count(DISTINCT fold) FROM rating_predictions") == [(4,)]
+    for table in ("shots", "shot_quality", "situation_embeddings", "model_checks"):
+        assert site.query(f"FROM {table}") == before[table]
+
+
+def test_the_branches_do_not_wait_for_each_other(built_site, tmp_path):
+    site, held, done = built_site.copy(tmp_path / "copy"), threading.Event(), threading.Event()
+
+    def work_on_games():
+        with site.home.lock("games"):
+            held.set()
+            done.wait(300)
+
+    worker = threading.Thread(target=work_on_games, daemon=True)
+    worker.start()
+    held.wait()
+    assert "1 processed" in site.run("--only", "shooters", "--redo", "three_point_rating")
+    assert worker.is_alive()
+    done.set()

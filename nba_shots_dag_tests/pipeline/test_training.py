@@ -1,27 +1,27 @@
 """The champion's rules. Real training runs throughout; tests choose only the verdict."""
 
+import json
+from unittest.mock import Mock
+
 import pytest
 
 from nba_shots_dag.model.checks import Verdict
-from nba_shots_dag.pipeline import league, training
+from nba_shots_dag.model.comparison import of_model
+from nba_shots_dag.pipeline import registry
 from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag.storage.models import champion, decisions
+from nba_shots_dag_tests.defs.test_tracker import runs_of
 
 MODEL = ("--only", "shots,model")
 NEW_GAME = "0091500009"
 
 
 @pytest.fixture
-def site(built_site, tmp_path, monkeypatch):
-    """The reports are left out: they take most of a quick run, and `built_site` wrote them."""
-    monkeypatch.setattr("nba_shots_dag.reports.model_report.write_model_report", _no_page)
-    monkeypatch.setattr("nba_shots_dag.reports.releases.write_release_report", _no_page)
+def site(built_site, tmp_path, monkeypatch, without_pages):
+    monkeypatch.setattr("nba_shots_dag.model.study.study_model", Mock())
+    monkeypatch.setattr("nba_shots_dag.model.study.Study.load", Mock())
     monkeypatch.setattr("nba_shots_dag.reports.calibration_figures.model_figures", lambda _: {})
     return built_site.copy(tmp_path / "copy")
-
-
-def _no_page(*arguments, **options):
-    pass
 
 
 def add_a_game(site):
@@ -32,7 +32,9 @@ def add_a_game(site):
 
 
 def decide(monkeypatch, takes_over):
-    monkeypatch.setattr(training, "judge_challenger", lambda *_: Verdict(takes_over, "As told."))
+    judge = Mock(return_value=Verdict(takes_over, "As told."))
+    monkeypatch.setattr(registry, "judge_challenger", judge)
+    return judge
 
 
 def test_the_champion_scores_a_new_game_and_retrains_only_when_asked(site, monkeypatch):
@@ -48,8 +50,27 @@ def test_the_champion_scores_a_new_game_and_retrains_only_when_asked(site, monke
         assert site.query(f"FROM {table} WHERE game_id < '{NEW_GAME}'") == before[table]
         assert site.query(f"FROM {table} WHERE game_id = '{NEW_GAME}'")
 
-    decide(monkeypatch, takes_over=True)
+    # Stored scores that are too good, as after a leak, must not help the champion.
+    honest = first.predictions()
+    honest.assign(p_make=honest["made"].astype(float)).to_parquet(first.predictions_file)
+    first.card_file.write_text(json.dumps(first.card | {"sizes": first.sizes()}))
+    judge = decide(monkeypatch, takes_over=True)
     assert "A new champion" in site.run(*MODEL, "--retrain")
+    challenger, defender = (
+        of_model(rows).set_index(["game_id", "event_id"]) for rows in judge.call_args.args[:2]
+    )
+    assert NEW_GAME in defender.index
+    assert defender["fold"].to_dict() == challenger["fold"].to_dict()
+    earlier = of_model(honest).set_index(["game_id", "event_id"])["p_make"]
+    assert defender["p_make"][earlier.index].tolist() == pytest.approx(earlier.tolist(), abs=0.005)
+    client, runs = runs_of(site.home, "shot_model")
+    marked = {run.data.tags["model_id"] for run in runs if "(champion)" in run.info.run_name}
+    assert marked == {champion(site.home).id} != {first.id}
+    versions = client.search_model_versions()
+    assert {version.description for version in versions} == {
+        "As told.",
+        decisions(site.home)[0].reason,
+    }
     second = champion(site.home)
     assert NEW_GAME in second.card["games"]
     assert site.query("FROM predictions WHERE fold IS NULL") == []
@@ -85,9 +106,8 @@ def test_a_sweep_compares_runs_and_changes_no_table(site):
 
 
 def test_a_removed_game_leaves_every_table_also_before_the_model_runs(site):
-    site.run("--only", "shots")
+    site.refresh("shots")
     site.game_files[0].unlink()
-    site.run("--only", "shots")
-    assert league.SHOT_QUALITY.is_stale(site.home)
+    assert "tables of the model branch stay as they were" in site.run("--only", "shots")
     for table in ("shots", "predictions", "shot_quality", "situation_embeddings"):
         assert site.query(f"SELECT count(DISTINCT game_id) FROM {table}") == [(7,)]

@@ -1,9 +1,11 @@
 import pandas as pd
 import pytest
 
-from nba_shots_dag.warehouse.build import TABLES
+from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.warehouse.schema import Column, Table
+from nba_shots_dag.warehouse.tables import declared_tables
 
+TABLES = declared_tables()
 PROMISED = {
     "games": "game_id source_file status reason",
     "shots": "game_id event_id period shooter_id team_id made points status logged_clock "
@@ -39,8 +41,8 @@ def test_no_table_has_two_rows_with_one_key(built_site):
         )
 
 
-def test_every_found_shot_has_each_models_prediction_and_an_embedding(built_site):
-    [(found,)] = built_site.query("SELECT count(*) FROM shots WHERE status = 'ok'")
+def test_every_sound_shot_has_each_models_prediction_and_an_embedding(built_site):
+    [(found,)] = built_site.query("SELECT count(*) FROM shots WHERE status = 'ok' AND doubts = []")
     models = ("constant", "logistic", "boosting", "gnn_brier", "gnn_log_loss")
     counts = built_site.query("SELECT model, count(fold) FROM predictions GROUP BY model")
     assert dict(counts) == dict.fromkeys(models, found)
@@ -66,3 +68,25 @@ def test_a_table_keeps_its_declared_types_whatever_pandas_made_of_them(tmp_path)
     }
     with pytest.raises(ValueError, match="truncated"):
         table.write(tmp_path, rows.assign(stamp=0.5))
+
+
+@pytest.mark.parametrize(
+    ("wrong", "named"),
+    [
+        ({"id": 1}, "two rows for"),
+        ({"feet": [0, 94.5]}, "94.5 as feet"),
+        ({"side": "left"}, "'left'"),
+    ],
+)
+def test_a_repeated_key_or_an_impossible_value_is_never_written(tmp_path, wrong, named):
+    columns = (
+        Column("id", "INTEGER", ""),
+        Column("feet", "DOUBLE", "", (0, 94)),
+        Column("side", "TEXT", "", values=("attack", "defence")),
+    )
+    table = Table("t", "", ("id",), columns)
+    rows = pd.DataFrame({"id": [1, 2], "feet": [94, None], "side": ["attack", None]})
+    table.write(tmp_path, rows)
+    with pytest.raises(NbaShotsError, match=named):
+        table.write(tmp_path, rows.assign(**wrong))
+    assert len(table.read(tmp_path)) == 2

@@ -1,4 +1,5 @@
 import errno
+import shutil
 from contextlib import suppress
 
 from hypothesis import given
@@ -34,10 +35,30 @@ def test_a_store_always_holds_the_last_whole_result(tmp_path_factory, attempts):
             assert [path.read_text() for path in store.current().folder.iterdir()] == [last] * 2
 
 
-def test_older_results_are_removed(tmp_path):
-    for wanted in "ab":
-        Store(tmp_path).ensure(wanted, lambda folder: {})
-    assert [path.name for path in tmp_path.glob("*/")] == ["b"]
+def _write(folder):
+    (folder / "file").write_text("whole")
+    return {}
+
+
+def test_a_replaced_result_stays_for_its_readers_and_goes_later(tmp_path, monkeypatch):
+    store = Store(tmp_path)
+    being_read, current = store.ensure("a", _write), store.ensure("b", _write)
+    assert (being_read.folder / "file").read_text() == "whole"
+    monkeypatch.setattr("nba_shots_dag.storage.store.GRACE_S", -1)
+    store.prune()
+    assert list(tmp_path.glob("*/")) == [current.folder]
+
+
+def test_half_a_rebuild_of_a_lost_result_does_not_count(tmp_path):
+    def fail(folder):
+        _write(folder)
+        raise OSError
+
+    store = Store(tmp_path)
+    shutil.rmtree(store.ensure("a", _write).folder)
+    with suppress(OSError):
+        store.ensure("a", fail)
+    assert store.current() is None
 
 
 def test_a_fingerprint_heeds_values_and_not_the_order_of_names():

@@ -1,0 +1,80 @@
+"""A home that the first release's own code wrote."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import tarfile
+from unittest.mock import Mock
+
+import pytest
+
+from nba_shots_dag.home import FORMAT_VERSION
+from nba_shots_dag.pipeline.games import load_graphs
+from nba_shots_dag.pipeline.registry import champion
+from nba_shots_dag_tests.defs.test_tracker import runs_of
+from nba_shots_dag_tests.homes import Site, nba_shots
+
+RELEASE = "7837972"
+# The pages are left out, for speed: a run draws them anew.
+WRITE_A_HOME = """
+import sys
+from pathlib import Path
+from nba_shots_dag.cli.main import app
+from nba_shots_dag.reports import calibration_figures, model_report, releases
+from nba_shots_dag.simulation.league import simulate_league
+model_report.write_model_report = releases.write_release_report = lambda *_, **__: None
+calibration_figures.model_figures = lambda _: {}
+simulate_league(Path(sys.argv[2]), 6, plays_per_game=40, teams=4, formats=[".json"])
+app()
+"""
+
+
+def test_a_home_of_format_1_answers_and_then_migrates_with_all_that_it_holds(
+    tmp_path, pytestconfig, without_pages, monkeypatch
+):
+    archive = subprocess.run(
+        ["git", "archive", RELEASE], cwd=pytestconfig.rootpath, capture_output=True
+    )
+    if archive.returncode:
+        pytest.skip("This copy has no history")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(tmp_path / "release", filter="data")
+    old = Site(tmp_path / "old").configure()
+    command = [sys.executable, "-c", WRITE_A_HOME, *old.arguments()]
+    subprocess.run(
+        command, cwd=tmp_path / "release", env=os.environ | {"NBA_SHOTS_WORKERS": "1"}, check=True
+    )
+
+    # The home moves, and one of its games is in no folder that can still be reached.
+    site = Site(old.folder.rename(tmp_path / "moved"))
+    site.game_files[0].unlink()
+    home, shots = site.home, "SELECT game_id, event_id, season, made, release_unix_ms FROM shots"
+    assert home.format == 1
+    before, model = site.query(shots), champion(home)
+    runs = {run.info.run_id for run in runs_of(home, "shot_model")[1]}
+    [(shot, team)] = site.query(
+        "SELECT game_id || ':' || event_id, abbreviation FROM shot_quality"
+        " JOIN shots USING (game_id, event_id) JOIN teams USING (team_id) LIMIT 1"
+    )
+
+    def assert_answers():
+        assert json.loads(nba_shots("similar-plays", shot, "--json", "--home", home.root))
+        assert "scout" in nba_shots("scout", team, "--home", home.root)
+        assert len(
+            model.load().predict(load_graphs(home, shot.split(":")[0], model.graph_settings))
+        )
+
+    assert_answers()
+    monkeypatch.setattr("nba_shots_dag.model.study.study_model", Mock())
+    monkeypatch.setattr("nba_shots_dag.model.study.Study.load", Mock())
+    site.run()
+    assert home.format == FORMAT_VERSION
+    assert site.query(shots) == before
+    assert {season for _, _, season, *_ in before} == {"2015-16"}
+    assert site.query("SELECT count(DISTINCT game_id) FROM shot_quality") == [(6,)]
+    assert model.is_whole
+    assert runs < {run.info.run_id for run in runs_of(home, "shot_model")[1]}
+    assert_answers()
+    assert "Nothing to do" in site.run()
