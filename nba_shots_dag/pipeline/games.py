@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from nba_shots_dag.basketball.tracking import Tracking
-from nba_shots_dag.errors import InputError, NbaShotsError
+from nba_shots_dag.errors import InputError, NbaShotsError, UnusableGameError
 from nba_shots_dag.graphs.build import build_graphs
 from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES
 from nba_shots_dag.home import Home
@@ -15,7 +15,9 @@ from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
 from nba_shots_dag.settings import Settings
 from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.shots.doubts import is_sound
+from nba_shots_dag.shots.game_checks import check_shots
 from nba_shots_dag.shots.releases import OK
+from nba_shots_dag.shots.tracking_checks import check_tracking
 from nba_shots_dag.sources.archive import GameFile
 from nba_shots_dag.sources.sportvu import read_game
 from nba_shots_dag.storage.catalog import UNREADABLE, Catalog
@@ -55,21 +57,22 @@ def _labels(progress: Progress, game_id: str) -> Source | None:
 def raw_tracking(task: Task) -> Facts:
     """One frame per time stamp: a game's overlapping events, stitched in time order.
 
-    Of several files with one game, the one with most frames counts.
+    Of several sound files with one game, the one with most frames counts.
     """
     data, files = task.source
     reasons: dict[str, str | None] = {}
-    readable: list[tuple[GameFile, Tracking]] = []
+    readable: list[tuple[GameFile, Tracking, list[str]]] = []
     for file in files:
         try:
-            readable.append((file, read_game(file)))
-        except InputError as error:
+            tracking = read_game(file)
+            readable.append((file, tracking, check_tracking(tracking)))
+        except (InputError, UnusableGameError) as error:
             if file.digest:  # It could be read before, so if it can't now, the machine is at fault.
                 file_digest(file.path)
             reasons[file.name] = f"{error.cause}. {error.fix}."
     if not readable:
         return {"_files": reasons, "rejected": "{}: {}".format(*next(iter(reasons.items())))}
-    best, tracking = max(readable, key=lambda pair: len(pair[1]))
+    best, tracking, doubts = max(readable, key=lambda read: len(read[1]))
     before = task.previous.facts if task.previous else {}
     if before.get("_data", data) != data and len(tracking) < before["game"]["frames"]:
         raise NbaShotsError(f"{best.name} has fewer frames than the copy in {before['_data']}.")
@@ -85,8 +88,9 @@ def raw_tracking(task: Task) -> Facts:
             "away_team_id": tracking.away.team_id,
             "frames": len(tracking),
         },
+        "doubts": doubts,
         "_data": data,
-        "_files": reasons | {file.name: None if file is best else twice for file, _ in readable},
+        "_files": reasons | {file.name: None if file is best else twice for file, *_ in readable},
         "_teams": [dataclasses.asdict(team) for team in (tracking.away, tracking.home)],
         "_players": tracking.roster.to_dict("records"),
     }
@@ -128,9 +132,12 @@ def tracking_of(task: Task) -> Tracking:
 def corrected_shots(task: Task) -> Facts:
     """One row per logged attempt, with the moment of its release or the reason for having none."""
     attempts = pd.read_parquet(task.input(game_log).folder / ATTEMPTS_FILE)
-    shots = correct_shots(tracking_of(task), attempts)
+    tracking = tracking_of(task)
+    shots = correct_shots(tracking, attempts)
+    doubts = check_shots(tracking, shots)
     task.write(SHOTS, shots)
     return {
+        "doubts": doubts,
         "attempts": len(shots),
         "covered": int(shots["covered"].sum()),
         "found": int((shots["status"] == OK).sum()),
