@@ -106,11 +106,11 @@ def ball_screen(floor: Floor, screener: Player, may_trap: bool) -> None:
 
     screener.go(spot_at(floor, 8, cmath.phase(screen)), JOG_FT_S)
     if coverage == "trap":
-        floor.man_of[helper] = handler
+        floor.assign({helper: handler})
         floor.dribble(3)
-        floor.man_of[helper] = screener
+        floor.assign({helper: screener})
     elif coverage == "switch":
-        floor.man_of[chaser], floor.man_of[helper] = screener, handler
+        floor.assign({chaser: screener, helper: handler})
     floor.guard(chaser, helper)
 
 

@@ -5,8 +5,7 @@ Plays only give players goals. Nobody can outrun `Player.pace_ft_s` to reach one
 """
 
 import cmath
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 from random import Random
@@ -97,11 +96,12 @@ class Floor:
     clock_runs: bool = False
     shot_clock_runs: bool = False
     cushion_ft: float = CUSHION_FT
-    man_of: dict[Player, Player] = field(default_factory=dict)
+    man_of: Mapping[Player, Player] = field(default_factory=dict)
     steps: list[Step] = field(default_factory=list)
     touches: list[Touch] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
-    matchup_steps: Counter[tuple[int, int, int]] = field(default_factory=Counter)
+    # The possession and `man_of`, for each step of play in the front court.
+    matchups: list[tuple[int, Mapping[Player, Player]]] = field(default_factory=list)
     is_held: bool = False
     _thrown_step: int = 0
 
@@ -128,6 +128,9 @@ class Floor:
     def match_up(self) -> None:
         self.man_of = dict(zip(self.defence, self.attack, strict=True))
         self.guard(*self.defence)
+
+    def assign(self, changes: dict[Player, Player]) -> None:
+        self.man_of = {**self.man_of, **changes}
 
     def guard(self, *defenders: Player) -> None:
         for defender in defenders:
@@ -228,8 +231,7 @@ class Floor:
         holder = self.players.index(handler) if self.is_held else -1
         self._record(holder, ball, height_ft, gravity_ft_s2)
         if self.shot_clock_runs and handler.at.real < self.far_basket / 2:
-            for defender, man in self.man_of.items():
-                self.matchup_steps[self.possession_id, defender.player_id, man.player_id] += 1
+            self.matchups.append((self.possession_id, self.man_of))
 
     def _record(self, holder: int, ball: complex, height_ft: float, gravity_ft_s2: float) -> None:
         scene = [player.at for player in self.players], self.basket, self.played_s, self.shot_clock
@@ -248,7 +250,8 @@ class Floor:
             player.velocity = wanted
             player.at += wanted * step_s
         for one, other in combinations(self.players, 2):
-            if abs(apart := other.at - one.at) < BODY_FT:
+            if abs(other.at - one.at) < BODY_FT:
+                apart = other.at - one.at
                 push = cmath.rect((BODY_FT - abs(apart)) / 2, cmath.phase(apart))
                 one.at, other.at = one.at - push, other.at + push
 

@@ -22,7 +22,7 @@ from nba_shots_dag.simulation.teams import Team
 
 TURNOVER_SHARE, FOUL_SHARE, TECHNICAL_SHARE, TIMEOUT_SHARE = 0.12, 0.06, 0.1, 0.15
 TEAM_REBOUND_SHARE, OFFENSIVE_REBOUND_SHARE, SECOND_SHOT_SHARE = 0.08, 0.24, 0.8
-BREAK_SHARE_AFTER = {"turnover": 0.6, "defensive_rebound": 0.12}
+BREAK_SHARE_AFTER = {"steal": 0.6, "rebound": 0.12}
 # At a whistle, the chance that a starter leaves, and that his substitute does.
 LEAVING_SHARES = (0.06, 0.12)
 FOULS_TO_GIVE = 4
@@ -167,7 +167,7 @@ class Game:
             out_of_bounds(floor)
             self.scorer.team_rebound(side[0])
             if not is_offensive:
-                self._change_hands("defensive_rebound")
+                self._change_hands("rebound")
             self._whistle_and_inbound(in_front_court=is_offensive)
             return
         rebounder, is_at_the_rim = rebound(floor, side, from_ft)
@@ -175,7 +175,7 @@ class Game:
         if is_offensive:
             floor.guard(*floor.defence)
         else:
-            self._change_hands("defensive_rebound")
+            self._change_hands("rebound")
         floor.take(rebounder)
         floor.start_clocks()
         rebounder.go(rebounder.at)
@@ -206,7 +206,7 @@ class Game:
         floor.wait(0.75)
         floor.land(thief.hands, CARRY_FT - 1, 12.0)
         self.scorer.turnover(kind, loser, thief)
-        self._change_hands("turnover")
+        self._change_hands("steal")
         floor.take(thief)
         floor.start_clocks()
 

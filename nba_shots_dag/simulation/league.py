@@ -32,7 +32,8 @@ GAME_ID_PREFIX = "00915"
 OPENING_DAY = datetime.date(2015, 10, 27)
 OVERTIME_EVERY = 6
 MAX_PLAYS = 220
-PLAYS_NEED_S = 24.0
+# The plays need this much time.
+SHORTEST_SHOT_CLOCK_S, SHORTEST_PERIOD_S = 24, 300
 
 
 def simulate_league(
@@ -63,8 +64,12 @@ def simulate_league(
     known_formats = bool(formats) and set(formats) <= set(GAME_SUFFIXES)
     require_setting(known_formats, f"formats must be some of {', '.join(GAME_SUFFIXES)}")
     require_setting(play_by_play in PLAY_BY_PLAY_WRITERS, "play_by_play must be v2 or v3")
-    has_time = competition.shot_clock_s >= PLAYS_NEED_S
-    require_setting(has_time, f"simulated plays need a shot clock of {PLAYS_NEED_S:.0f} s or more")
+    require_setting(
+        competition.shot_clock_s >= SHORTEST_SHOT_CLOCK_S
+        and min(competition.period_s, competition.overtime_s) >= SHORTEST_PERIOD_S,
+        f"the simulator needs a shot clock of {SHORTEST_SHOT_CLOCK_S} s "
+        f"and periods of {SHORTEST_PERIOD_S} s, or longer ones",
+    )
     faults = {(2 * n + 1) * games // (2 * corrupt): FAULTS[n % len(FAULTS)] for n in range(corrupt)}
     league = _League(
         folder,

@@ -86,7 +86,7 @@ def contest(floor: Floor, shooter: Player, spot: complex, kind: ShotKind) -> Non
     gap_ft = (kind.defender_ft + defender.team.slack_ft) * floor.rng.lognormvariate(0, 0.33)
     bearing = towards_basket(spot) * cmath.rect(1, floor.rng.gauss(0, 0.25 + 3 / abs(spot)))
     place = spot + gap_ft * bearing
-    if place.real < BEHIND_THE_RIM_FT:
+    if place.real < BEHIND_THE_RIM_FT and abs(spot) < INSIDE_FT:
         place = spot - gap_ft * bearing  # There is no room in front, so he is trailing.
     defender.go(place, SPRINT_FT_S)
 

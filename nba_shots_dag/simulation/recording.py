@@ -35,6 +35,9 @@ class Recording:
     game_clock: np.ndarray
     is_filmed: np.ndarray
 
+    def stamp_ms(self, step: int) -> int:
+        return round(self.unix_ms.item(step))
+
 
 @dataclass(frozen=True)
 class Frames:

@@ -130,9 +130,8 @@ def _rows(recording: Recording, frames: Frames, rng: np.random.Generator) -> lis
     lost = np.flatnonzero(loses_row & ~(frames.is_on_step & np.isin(frames.step, releases)))
     is_the_ball = rng.random(len(lost)) < 0.5
     rows[lost, np.where(is_the_ball, ball_row[lost], rng.integers(11, size=len(lost)))] = b""
-    return [
-        msgspec.Raw(b"[%b]" % row.translate(None, b"\0")[1:]) for row in map(bytes, rows.view("u1"))
-    ]
+    padded = rows.view(f"V{rows[0].nbytes}").ravel().tolist()
+    return [msgspec.Raw(b"[%b]" % text.translate(None, b"\0")[1:]) for text in padded]
 
 
 def _as_text(feet: np.ndarray) -> np.ndarray:

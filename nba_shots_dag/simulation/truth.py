@@ -1,6 +1,8 @@
 """What really happened in simulated games, as tables. docs/simulator.md describes the columns."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +58,7 @@ def _attempts(recording: Recording) -> Iterator[Row]:
         yield {
             "event_id": event.number,
             "period": event.period,
-            "release_unix_ms": round(recording.unix_ms[shot.step]),
+            "release_unix_ms": recording.stamp_ms(shot.step),
             "release_clock": round(recording.game_clock[shot.step], 2),
             "basket": game.floor.steps[shot.step].basket,
             "shooter_id": shooter.player_id,
@@ -127,17 +129,22 @@ def _touches(recording: Recording) -> Iterator[Row]:
             "dribbles": touch.dribbles,
             "from_player_id": touch.from_player_id,
             "ended_by": touch.ended_by,
-            "start_unix_ms": round(recording.unix_ms[touch.first_step]),
-            "end_unix_ms": round(recording.unix_ms[touch.last_step]),
+            "start_unix_ms": recording.stamp_ms(touch.first_step),
+            "end_unix_ms": recording.stamp_ms(touch.last_step),
             "tracked": bool(recording.is_filmed[touch.first_step]),
         }
 
 
 def _matchups(recording: Recording) -> Iterator[Row]:
     floor = recording.game.floor
-    for key, steps in floor.matchup_steps.items():
-        row: Row = dict(zip(("possession_id", "defender_id", "attacker_id"), key, strict=True))
-        yield row | {"seconds": steps * floor.step_s}
+    seconds: defaultdict[tuple[int, int, int], float] = defaultdict(float)
+    for (possession_id, man_of), steps in groupby(floor.matchups):
+        spell_s = len(list(steps)) * floor.step_s
+        for defender, man in man_of.items():
+            seconds[possession_id, defender.player_id, man.player_id] += spell_s
+    columns = "possession_id", "defender_id", "attacker_id", "seconds"
+    for key, total_s in seconds.items():
+        yield dict(zip(columns, (*key, total_s), strict=True))
 
 
 def _actions(recording: Recording) -> Iterator[Row]:
@@ -151,7 +158,7 @@ def _actions(recording: Recording) -> Iterator[Row]:
             "partner_id": action.partner_id,
             "defender_id": action.defender_id,
             "coverage": action.coverage,
-            "unix_ms": round(recording.unix_ms[action.step]),
+            "unix_ms": recording.stamp_ms(action.step),
             "tracked": bool(recording.is_filmed[action.step]),
         }
 
