@@ -3,18 +3,25 @@
 import cmath
 from functools import partial
 
-from nba_shots_dag.simulation.floor import (
-    CUSHION_FT,
+from nba_shots_dag.simulation.floor import CUSHION_FT, Floor
+from nba_shots_dag.simulation.players import (
     JOG_FT_S,
     RUN_FT_S,
     SPRINT_FT_S,
     WALK_FT_S,
-    Floor,
     Player,
     towards_basket,
 )
 
 COVERAGES = {"over": 46, "under": 22, "switch": 20, "trap": 12}
+# Where the handler's defender and the screener's head on each step, in feet from the screen:
+# across it, and down towards the basket.
+ROUTES: dict[str, list[tuple[tuple[float, float], ...]]] = {
+    "over": [((-3, -2.5), (3, 7)), ((0, -3), (4, 8)), ((7, -1.5), (5, 8))],
+    "under": [((-2, 4.5), (0, 7)), ((4, 4), (0, 7)), ((9, 4), (0, 7))],
+    "switch": [((-2, 0), (4, 3)), ((-2, 0.5), (8, 3)), ((-1, 3), (10, 3))],
+    "trap": [((-3, -2.5), (6, 1.5)), ((0, -3), (10, 0)), ((6, -2.5), (11, -1.5))],
+}
 WING, BLOCK, CORNER = 0.8, 1.0, 1.5  # Radians from the court's long axis.
 SPOT_ANGLES = (-CORNER, -WING, 0, WING, CORNER)
 ROOM_FT, SET_FT = 12.0, 34.0
@@ -49,7 +56,7 @@ def space(floor: Floor, stations: dict[Player, complex], room_ft: float = ROOM_F
             spots.sort(key=partial(_gap_ft, player.at))
             pace_ft_s = JOG_FT_S if abs(player.at) < SET_FT else gauss(RUN_FT_S + 1, 1)
             player.go(spots.pop(0), pace_ft_s)
-            floor.loosen(player, 1.1)
+            player.loosen(1.1, floor.rng)
 
 
 def get_ball_to(
@@ -89,15 +96,8 @@ def ball_screen(floor: Floor, screener: Player, may_trap: bool) -> None:
 
     coverages = {name: share for name, share in COVERAGES.items() if may_trap or name != "trap"}
     (coverage,) = floor.rng.choices(list(coverages), list(coverages.values()))
-    # Where the two defenders head on each step, as (across, down) in feet from the screen.
-    routes = {
-        "over": [((-3, -2.5), (3, 7)), ((0, -3), (4, 8)), ((7, -1.5), (5, 8))],
-        "under": [((-2, 4.5), (0, 7)), ((4, 4), (0, 7)), ((9, 4), (0, 7))],
-        "switch": [((-2, 0), (4, 3)), ((-2, 0.5), (8, 3)), ((-1, 3), (10, 3))],
-        "trap": [((-3, -2.5), (6, 1.5)), ((0, -3), (10, 0)), ((6, -2.5), (11, -1.5))],
-    }
     handler.go(screen + 9 * across - (4 if coverage == "trap" else 1.5) * down)
-    for step, route in enumerate(routes[coverage]):
+    for step, route in enumerate(ROUTES[coverage]):
         for defender, (across_ft, down_ft) in zip((chaser, helper), route, strict=True):
             defender.go(screen + across_ft * across + down_ft * down, SPRINT_FT_S)
         floor.dribble(1)

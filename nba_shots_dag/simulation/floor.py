@@ -1,50 +1,22 @@
-"""Ten players and a ball, moved a step at a time, and the record of where they were.
+"""Ten players and a ball, moved a step at a time, and the record of what they did."""
 
-A point is the complex number x + iy in the half-court frame of the team that has the ball.
-Plays only give players goals. Nobody can outrun `Player.pace_ft_s` to reach one.
-"""
-
-import cmath
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
 from nba_shots_dag.basketball.competition import Competition
-from nba_shots_dag.simulation.teams import Team
+from nba_shots_dag.simulation.players import (
+    BRAKING_S,
+    SPRINT_FT_S,
+    Player,
+    keep_apart,
+    towards_basket,
+)
 
-WALK_FT_S, JOG_FT_S, RUN_FT_S, SPRINT_FT_S = 4.0, 10.0, 15.0, 19.0
-ACCELERATION_FT_S2, BRAKING_S, BODY_FT = 20.0, 0.55, 1.9
 GRAVITY_FT_S2, PASS_FT_S = 32.2, 40.0
-CARRY_FT, DRIBBLE_FT, BOUNCE_FT, IN_FRONT_FT = 4.2, 3.4, 0.5, 0.8
+CARRY_FT, DRIBBLE_FT, BOUNCE_FT = 4.2, 3.4, 0.5
 CUSHION_FT, PICK_UP_FT = 3.8, 29.0
-
-
-@dataclass(slots=True, eq=False)
-class Player:
-    team: Team
-    side: int  # 0 at home, 1 away.
-    number: int  # His place in the team's arrays.
-    player_id: int
-    at: complex = 0j
-    velocity: complex = 0j
-    goal: complex | None = None  # A defender without one guards his man.
-    pace_ft_s: float = RUN_FT_S
-    sway: complex = 0j  # Circles round the goal, so that nobody stands like a post.
-    turn: complex = 1
-
-    @property
-    def role(self) -> int:
-        """From 0, the point guard, to 4, the centre."""
-        return self.number % 5
-
-    @property
-    def hands(self) -> complex:
-        return self.at + IN_FRONT_FT * towards_basket(self.at)
-
-    def go(self, goal: complex, pace_ft_s: float = RUN_FT_S) -> None:
-        self.goal, self.pace_ft_s, self.sway = goal, pace_ft_s, 0j
 
 
 class Step(NamedTuple):
@@ -135,11 +107,7 @@ class Floor:
     def guard(self, *defenders: Player) -> None:
         for defender in defenders:
             defender.goal, defender.pace_ft_s = None, SPRINT_FT_S
-            self.loosen(defender, 0.7)
-
-    def loosen(self, player: Player, sway_ft: float) -> None:
-        player.sway = cmath.rect(sway_ft, self.rng.uniform(0, cmath.tau))
-        player.turn = cmath.rect(1, self.rng.choice((-1, 1)) * self.rng.uniform(0.2, 0.5))
+            defender.loosen(0.7, self.rng)
 
     def change_ends(self) -> None:
         """The other team attacks, so every point is seen from the other basket."""
@@ -151,7 +119,7 @@ class Floor:
 
     def note(self, kind: str, partner: Player | None = None, coverage: str | None = None) -> None:
         """Record that the handler is running an action now."""
-        ids = self.handler.player_id, partner and partner.player_id
+        ids = self.handler.player_id, partner.player_id if partner else None
         defender_id = self.defender_of(self.handler).player_id
         self.actions.append(Action(self.possession_id, self.now, kind, *ids, defender_id, coverage))
 
@@ -238,22 +206,10 @@ class Floor:
         self.steps.append(Step(*scene, holder, ball, height_ft, gravity_ft_s2))
 
     def _move(self) -> None:
-        step_s, most_change = self.step_s, ACCELERATION_FT_S2 * self.step_s
         for player in self.attack + self.defence:
             goal = self._guarding_spot(player) if player.goal is None else player.goal
-            player.sway *= player.turn
-            wanted = (goal + player.sway - player.at) / BRAKING_S
-            if (speed_ft_s := abs(wanted)) > player.pace_ft_s:
-                wanted *= player.pace_ft_s / speed_ft_s
-            if (change := abs(wanted - player.velocity)) > most_change:
-                wanted = player.velocity + (wanted - player.velocity) * most_change / change
-            player.velocity = wanted
-            player.at += wanted * step_s
-        for one, other in combinations(self.players, 2):
-            if abs(other.at - one.at) < BODY_FT:
-                apart = other.at - one.at
-                push = cmath.rect((BODY_FT - abs(apart)) / 2, cmath.phase(apart))
-                one.at, other.at = one.at - push, other.at + push
+            player.stride(goal, self.step_s)
+        keep_apart(self.players)
 
     def _guarding_spot(self, defender: Player) -> complex:
         """Between his man and the basket, sagging towards the ball, and never far up the court."""
@@ -264,7 +220,3 @@ class Floor:
         else:
             spot = 0.66 * spot + 0.1 * self.handler.at
         return spot if abs(spot) < PICK_UP_FT else spot * PICK_UP_FT / abs(spot)
-
-
-def towards_basket(point: complex) -> complex:
-    return -point / abs(point) if point else -1

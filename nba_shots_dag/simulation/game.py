@@ -1,13 +1,13 @@
-"""The run of a game: periods, possessions, whistles, free throws and substitutions."""
+"""The run of play: possessions, rebounds, whistles, free throws and substitutions."""
 
 from dataclasses import dataclass
 from random import Random
 
 from nba_shots_dag.basketball.competition import Competition
 from nba_shots_dag.simulation import plays, restarts
-from nba_shots_dag.simulation.actions import outside, space
-from nba_shots_dag.simulation.floor import CARRY_FT, SPRINT_FT_S, Floor, Player
+from nba_shots_dag.simulation.floor import CARRY_FT, Floor
 from nba_shots_dag.simulation.outcomes import out_of_bounds, rebound, shoot
+from nba_shots_dag.simulation.players import SPRINT_FT_S, Player
 from nba_shots_dag.simulation.scorer import (
     BAD_PASS,
     LOST_BALL,
@@ -26,8 +26,6 @@ BREAK_SHARE_AFTER = {"steal": 0.6, "rebound": 0.12}
 # At a whistle, the chance that a starter leaves, and that his substitute does.
 LEAVING_SHARES = (0.06, 0.12)
 FOULS_TO_GIVE = 4
-# A game that must go to overtime is kept this close, by turnovers: no shot's draw is touched.
-CLOSE_POINTS = 5
 
 
 @dataclass
@@ -68,66 +66,7 @@ class Game:
         self.period = self.attempts = 0
         self.first_side, self.home_basket = rng.randrange(2), rng.randrange(2)
 
-    def play(self, attempts: int, overtime: bool) -> None:
-        """Play until about `attempts` shots have been logged, or the periods' time is up."""
-        competition, floor = self.competition, self.floor
-        periods = range(1, competition.periods + overtime + 1)
-        whole_s = sum(map(competition.length_of, periods))
-        for self.period in periods:
-            share = sum(map(competition.length_of, periods[: self.period])) / whole_s
-            must_tie = overtime and self.period == competition.periods
-            horn_s = floor.played_s + competition.length_of(self.period)
-            self._start_period()
-            # The last plays, and those that bring about a tie, must fit in as well.
-            while self.attempts < share * attempts and floor.played_s < horn_s - 60 - 90 * must_tie:
-                is_far_ahead = self._lead >= CLOSE_POINTS and self.period <= competition.periods
-                self._trip(must_lose_ball=overtime and is_far_ahead)
-            while must_tie and self._lead:
-                self._trip(self._lead > 0, free_points=max(-self._lead, 0))
-            if self.period == periods[-1] and not self._lead:
-                self._trip(free_points=1)
-            self._end_period()
-
-    @property
-    def _lead(self) -> int:
-        return self.scorer.score[self.floor.attacking] - self.scorer.score[1 - self.floor.attacking]
-
-    def _start_period(self) -> None:
-        floor, periods = self.floor, self.competition.periods
-        floor.attacking = self.first_side ^ (1 < self.period < periods)
-        floor.basket = self.home_basket ^ floor.attacking ^ (self.period > periods // 2)
-        floor.possession_id += 1
-        jumps = self.period == 1 or self.period > periods
-        if self.period > 1:
-            self._substitute(is_logged=False)
-        self._cut()
-        if jumps:
-            restarts.line_up_to_jump(floor)
-        else:
-            restarts.line_up_to_inbound(floor, in_front_court=False)
-        self.scorer.period_start()
-        self._open("period_start")
-        if not jumps:
-            restarts.inbound(floor)
-            return
-        winner = floor.handler = floor.attack[0]
-        self.scorer.jump_ball(floor.players[4], floor.players[9], winner)
-        floor.clock_runs = True
-        floor.wait(0.75)
-        floor.land(winner.hands, CARRY_FT)
-        floor.take(winner)
-        floor.start_clocks()
-
-    def _end_period(self) -> None:
-        floor = self.floor
-        space(floor, {floor.handler: outside(floor, 0)})
-        floor.dribble(6)
-        floor.let_go("period_end")
-        self.possessions[-1].players = list(floor.players)
-        self.scorer.period_end()
-        self._close("period_end")
-
-    def _trip(self, must_lose_ball: bool = False, free_points: int = 0) -> None:
+    def trip(self, must_lose_ball: bool = False, free_points: int = 0) -> None:
         """From a live ball in somebody's hands to the next one. `free_points` are to be scored."""
         floor, possession = self.floor, self.possessions[-1]
         possession.players = list(floor.players)
@@ -229,14 +168,14 @@ class Game:
         """If there are `free_points` to score, the last throws go in and the others don't."""
         for throw in range(1, throws + 1):
             if throw == throws:
-                self._substitute(staying=shooter)
+                self.substitute(staying=shooter)
             made = throws - throw < free_points if free_points else self._sinks(shooter)
             self.scorer.free_throw(shooter, made, throw, throws)
         if made:
             self._change_hands("free_throw")
             self._inbound()
             return
-        self._cut()
+        self.cut()
         restarts.line_up_on_the_lane(self.floor, shooter)
         self._rebound(0, OFFENSIVE_REBOUND_SHARE / 2)
 
@@ -246,10 +185,10 @@ class Game:
     def _whistle_and_inbound(self, in_front_court: bool) -> None:
         if self.rng.random() < TIMEOUT_SHARE:
             self.scorer.timeout(self.rng.choice(self.floor.players))
-        self._substitute()
+        self.substitute()
         self._inbound(in_front_court)
 
-    def _substitute(self, staying: Player | None = None, is_logged: bool = True) -> None:
+    def substitute(self, staying: Player | None = None, is_logged: bool = True) -> None:
         """Changes between periods are not logged, as in the NBA."""
         for place, player in enumerate(self.floor.players):
             if player is not staying and self.rng.random() < LEAVING_SHARES[player.number // 5]:
@@ -258,24 +197,24 @@ class Game:
                     self.scorer.substitution(player, self.floor.players[place])
 
     def _inbound(self, in_front_court: bool = False, follows_a_basket: bool = False) -> None:
-        self._cut(follows_a_basket)
+        self.cut(follows_a_basket)
         restarts.line_up_to_inbound(self.floor, in_front_court)
         restarts.inbound(self.floor)
 
-    def _cut(self, follows_a_basket: bool = False) -> None:
+    def cut(self, follows_a_basket: bool = False) -> None:
         floor = self.floor
         self.clips.append(Clip(floor.now + 1, self.period, list(floor.players), follows_a_basket))
         floor.clock_runs = follows_a_basket
 
     def _change_hands(self, how: str) -> None:
-        self._close(how)
+        self.close_possession(how)
         self.floor.change_ends()
         self.floor.possession_id += 1
-        self._open(how)
+        self.open_possession(how)
 
-    def _open(self, how: str) -> None:
+    def open_possession(self, how: str) -> None:
         event, floor = self.scorer.events[-1], self.floor
         self.possessions.append(Possession(floor.attacking, event, how, list(floor.players), event))
 
-    def _close(self, how: str) -> None:
+    def close_possession(self, how: str) -> None:
         self.possessions[-1].end, self.possessions[-1].ended_by = self.scorer.events[-1], how

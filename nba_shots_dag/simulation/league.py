@@ -15,6 +15,7 @@ from nba_shots_dag.errors import require_setting
 from nba_shots_dag.jobs import MapJobs
 from nba_shots_dag.simulation.game import Game
 from nba_shots_dag.simulation.marker import mark_as_simulated
+from nba_shots_dag.simulation.periods import play_periods
 from nba_shots_dag.simulation.recording import frames_a_step, record
 from nba_shots_dag.simulation.scorer_files import (
     PLAY_BY_PLAY_WRITERS,
@@ -125,7 +126,7 @@ class _League:
         frames = frames_a_step(self.frame_rate_hz)
         step_s = round(frames / self.frame_rate_hz, 9)
         game = Game((home, away), self.competition, step_s, Random(f"{self.seed} {number}"))
-        game.play(self.plays_per_game, overtime=number % OVERTIME_EVERY == 1)
+        play_periods(game, self.plays_per_game, overtime=number % OVERTIME_EVERY == 1)
         recording = record(game, f"{GAME_ID_PREFIX}{number + 1:05}", date, frames)
 
         fault = self.faults.get(number)

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 
 from nba_shots_dag.basketball.court import RIM_HEIGHT_FT, RIM_RADIUS_FT
 from nba_shots_dag.simulation.actions import spot_at
-from nba_shots_dag.simulation.floor import (
-    CARRY_FT,
+from nba_shots_dag.simulation.floor import CARRY_FT, Floor, Touch
+from nba_shots_dag.simulation.players import (
     JOG_FT_S,
     SPRINT_FT_S,
     WALK_FT_S,
-    Floor,
     Player,
-    Touch,
     towards_basket,
 )
 from nba_shots_dag.simulation.shot_kinds import ShotKind, make_probability

@@ -8,7 +8,8 @@ import cmath
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.simulation import actions
 from nba_shots_dag.simulation.actions import BLOCK, WING, get_ball_to, outside, space, spot_at
-from nba_shots_dag.simulation.floor import SPRINT_FT_S, Floor, Player, towards_basket
+from nba_shots_dag.simulation.floor import Floor
+from nba_shots_dag.simulation.players import SPRINT_FT_S, Player, towards_basket
 from nba_shots_dag.simulation.shot_kinds import KINDS, ShotKind
 
 DECOY_SHARE, DECOY_NEEDS_S = 0.3, 20.0

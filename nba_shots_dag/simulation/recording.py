@@ -8,11 +8,10 @@ from itertools import pairwise
 import numpy as np
 
 from nba_shots_dag.simulation.game import Game
+from nba_shots_dag.simulation.periods import LONGEST_WAIT_S, USUAL_WAIT_S
 
 STEP_S = 0.36
 CUT_MS = 15_000
-# After a basket the clock runs until the inbound pass, unfilmed.
-USUAL_WAIT_S, LONGEST_WAIT_S = 3.0, 18.0
 LATE_START_SHARE, LATE_START_S, LATE_ENTRY_SHARE = 0.03, 1.3, 0.015
 
 
@@ -64,7 +63,6 @@ def record(game: Game, game_id: str, date: datetime.date, frames_a_step: int) ->
     for number in range(1, game.period + 1):
         within = period == number
         left_s, waits_left = (array[within][-1] - array[within] for array in (played_s, waits))
-        # The waits fill the period if they can. Otherwise it is a short one, and starts late.
         wait_s = (game.competition.length_of(number) - left_s[0]) / max(waits_left[0], 1e-9)
         wait_s = wait_s if wait_s <= LONGEST_WAIT_S else USUAL_WAIT_S
         game_clock[within] = left_s + wait_s * waits_left

@@ -3,8 +3,9 @@
 import cmath
 
 from nba_shots_dag.simulation.actions import outside, space
-from nba_shots_dag.simulation.floor import CARRY_FT, JOG_FT_S, Floor, Player
+from nba_shots_dag.simulation.floor import CARRY_FT, Floor
 from nba_shots_dag.simulation.outcomes import ON_THE_RIM_FT
+from nba_shots_dag.simulation.players import JOG_FT_S, Player
 
 
 def line_up_to_inbound(floor: Floor, in_front_court: bool) -> None:
@@ -73,6 +74,6 @@ def _stand(floor: Floor, ball: complex, height_ft: float) -> None:
         player.velocity = 0j
     for player in floor.attack:
         player.go(player.at)
-        floor.loosen(player, 1.0)
+        player.loosen(1.0, floor.rng)
     floor.shot_clock, floor.shot_clock_runs = floor.competition.shot_clock_s, False
     floor.place_ball(ball, height_ft)

@@ -4,8 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nba_shots_dag.simulation.floor import Floor, Player
+from nba_shots_dag.simulation.floor import Floor
 from nba_shots_dag.simulation.outcomes import Shot
+from nba_shots_dag.simulation.players import Player
 from nba_shots_dag.sources.action_types import ACTION_TYPES
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from nba_shots_dag.atomic import replacing
-from nba_shots_dag.simulation.floor import Player
+from nba_shots_dag.simulation.players import Player
 from nba_shots_dag.simulation.recording import Recording
 from nba_shots_dag.simulation.scorer import PERIOD_END, PERIOD_START, Event
 

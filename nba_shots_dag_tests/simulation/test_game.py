@@ -12,6 +12,7 @@ from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.errors import InputError, SettingsError
 from nba_shots_dag.simulation.game import Game
 from nba_shots_dag.simulation.league import MAX_PLAYS, OPENING_DAY, simulate_league
+from nba_shots_dag.simulation.periods import play_periods
 from nba_shots_dag.simulation.recording import record
 from nba_shots_dag.simulation.teams import invent_teams
 from nba_shots_dag.simulation.truth import read_truth
@@ -49,14 +50,15 @@ def point_of(tracking, unix_ms, player_id):
 @pytest.mark.parametrize("plays", [1, 25, MAX_PLAYS])
 def test_any_game_keeps_the_rules(plays, overtime, competition):
     game = Game(tuple(invent_teams(2, plays)), competition, 0.36, Random(plays))
-    game.play(plays, overtime)
+    play_periods(game, plays, overtime)
     recording = record(game, "1", OPENING_DAY, 3)
     ends = [event for event in game.scorer.events if event.kind.subtype == "end"]
     ties = [event.score[0] == event.score[1] for event in ends[competition.periods - 1 :]]
     assert ties == [True] * overtime + [False]
     for end in ends:
         clock = recording.game_clock[recording.period == end.period]
-        assert clock[0] <= competition.length_of(end.period)
+        spare_s = competition.length_of(end.period) - clock[0]
+        assert spare_s == 0 if plays == MAX_PLAYS else spare_s >= 0
         assert (np.diff(clock) <= 0).all()
         assert clock[-1] == end.clock == 0
 
