@@ -22,8 +22,8 @@ def _provenance(home: Home) -> dict:
     """That of the warehouse as it stands. Empty if there is none, or it is damaged."""
     try:
         with connect(home) as old:
-            row = old.execute(f"SELECT {', '.join(PROVENANCE.column_names)} FROM provenance")
-            return dict(zip(PROVENANCE.column_names, row.fetchone() or (), strict=True))
+            [row] = old.execute("FROM provenance").fetchall()
+            return dict(zip(PROVENANCE.column_names, row, strict=True))
     except (InputError, duckdb.Error):
         return {}
 

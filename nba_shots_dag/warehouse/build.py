@@ -42,7 +42,7 @@ def _rows(home: Home, table: Table, folders: Sequence[Path] | None) -> pa.Table:
     with connect(home) as last:
         is_there = last.execute(
             "FROM duckdb_columns() WHERE table_name = ?", [table.name]
-        ).fetchone()
+        ).fetchall()
         return table.conform(pa.table(last.table(table.name))) if is_there else table.read_arrow()
 
 
