@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from nba_shots_dag.cli.shared import out
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.pipeline.games import corrected_shots
+from nba_shots_dag.pipeline.league import game_list
 from nba_shots_dag.pipeline.progress import Progress
 from nba_shots_dag.pipeline.registry import model_sweep, shot_model
 from nba_shots_dag.pipeline.scores import shot_quality
@@ -72,7 +73,7 @@ class Summary:
             yield from lines
         for stage in stages:
             # The list of games names their files, and so says best why one was rejected.
-            keys = () if stage.grain == Grain.GAME else progress.keys(stage.grain)
+            keys = () if stage in game_list.inputs else progress.keys(stage.grain)
             cautions = list(progress.cautions(stage, keys))
             yield from map(_Caution, cautions[:MOST_LISTED])
             if more := cautions[MOST_LISTED:]:

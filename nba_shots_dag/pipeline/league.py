@@ -5,7 +5,8 @@ from functools import partial
 
 import pandas as pd
 
-from nba_shots_dag.pipeline.games import corrected_shots, game_log, raw_tracking
+from nba_shots_dag.pipeline.game_files import game_log, raw_tracking
+from nba_shots_dag.pipeline.games import corrected_shots, possessions
 from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
 from nba_shots_dag.shots.release_checks import SHARES, release_checks
 from nba_shots_dag.storage.catalog import UNREADABLE
@@ -20,7 +21,7 @@ league_stage = partial(stage, branch="shots", grain=Grain.HOME)
 
 @league_stage(
     version=1,
-    inputs=(raw_tracking, game_log, corrected_shots),
+    inputs=(raw_tracking, game_log, possessions, corrected_shots),
     reads_facts=True,
     source=lambda progress, _: Source(*[unused_files(progress.project.home)] * 2),
     tables=(GAMES, PLAYERS, TEAMS, UNUSED_FILES),
@@ -64,7 +65,7 @@ def _rows(game_id: str, outputs: list[Output]) -> Iterator[dict]:
     """A row for each of a game's files."""
     facts = [output.facts for output in outputs]
     game = {name: value for some in facts for name, value in some.get("game", {}).items()}
-    doubts = [doubt for some in facts for doubt in some.get("doubts", ())]
+    doubts = list(dict.fromkeys(doubt for some in facts for doubt in some.get("doubts", ())))
     doubts += [
         f"these are its last good results. {some['kept']}" for some in facts if "kept" in some
     ]

@@ -14,7 +14,8 @@ from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.checks import CHECKS
 from nba_shots_dag.model.comparison import RECOMMENDED
 from nba_shots_dag.model.scoring import quality_tables
-from nba_shots_dag.pipeline.games import corrected_shots, game_log, raw_tracking
+from nba_shots_dag.pipeline.game_files import game_log, raw_tracking
+from nba_shots_dag.pipeline.games import corrected_shots
 from nba_shots_dag.pipeline.league import game_list
 from nba_shots_dag.pipeline.registry import shot_model
 from nba_shots_dag.pipeline.stage import Grain, Stage, Task, stage

@@ -124,9 +124,9 @@ def name_other_players(log: list[Event]) -> list[Event]:
         words, player, team = event.description or "", event.player_id, event.team_id
         other: tuple[int | None, ...] = (event.other_player_id, event.other_team_id)
         tipped_to: tuple[int | None, ...] = (None, None)
-        if event.detail == "assisted" and (names := _ASSIST.search(words)):
-            other = find(names[1], player, team)
-        elif event.kind == "substitution" and (names := _SUBSTITUTION.match(words)):
+        if (event.detail == "assisted" and (names := _ASSIST.search(words))) or (
+            event.kind == "substitution" and (names := _SUBSTITUTION.match(words))
+        ):
             other = find(names[1], player, team)
         elif event.kind == "jump_ball" and (names := _JUMP_BALL.search(words)):
             other, tipped_to = find(names[1], player), find(names[2], None)

@@ -15,7 +15,7 @@ from nba_shots_dag.storage.store import Output, Store, fingerprint
 from nba_shots_dag.warehouse.tables.shots import SHOTS
 
 TRACKING_FILE, GRAPHS_FILE = "tracking.npz", "graphs.npz"
-ATTEMPTS_FILE = "attempts.parquet"
+ATTEMPTS_FILE, LOG_FILE = "attempts.parquet", "log.parquet"
 
 
 def game_store(home: Home, game_id: str, stage: str) -> Store:

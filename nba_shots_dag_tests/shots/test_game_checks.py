@@ -108,7 +108,7 @@ def test_a_damaged_game_is_read_rightly_or_refused(game, harm, seed, tmp_path):
         shots, _ = read(damaged, attempts)
     except UnusableGameError:
         return
-    SHOTS.write(tmp_path, shots)
+    SHOTS.write(tmp_path, shots.reindex(columns=SHOTS.column_names))
     both = is_sound(shots) & is_sound(clean)
     worked_out = shots["mended"].map(len) > 0
     within = {"release_clock": 0.35, "x_ft": 4, "y_ft": 4, "closest_defender_ft": 4}

@@ -10,6 +10,7 @@ from nba_shots_dag.warehouse.tables.columns import (
     SEASON_COLUMNS,
     SHOT_KEY,
 )
+from nba_shots_dag.warehouse.tables.touches import SHOT_TOUCH_COLUMNS
 
 # Wide enough for any rule book: a college half, the longest shot clock, and a court's surrounds.
 _PERIOD_S, _SHOT_CLOCK_S = (0, 1200), (0, 45)
@@ -88,6 +89,7 @@ SHOTS = Table(
             "The shot chart's spot, entered by eye, on y_ft's axis.",
             _ACROSS_FT,
         ),
+        *SHOT_TOUCH_COLUMNS,
         *SEASON_COLUMNS,
         Column("doubts", "TEXT[]", "Why the shot is kept from models and ratings. Mostly empty."),
         Column("mended", "TEXT[]", "What was worked out, where the tracking cannot be right."),

@@ -1,0 +1,109 @@
+"""The two stages that read a game's files."""
+
+import dataclasses
+from functools import partial
+
+from nba_shots_dag.basketball.tracking import Tracking
+from nba_shots_dag.errors import InputError, NbaShotsError, UnusableGameError
+from nba_shots_dag.pipeline.progress import Progress
+from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
+from nba_shots_dag.shots.tracking_checks import check_tracking
+from nba_shots_dag.sources.archive import GameFile
+from nba_shots_dag.sources.sportvu import read_game
+from nba_shots_dag.storage.catalog import Catalog
+from nba_shots_dag.storage.games import (
+    ATTEMPTS_FILE,
+    LOG_FILE,
+    TRACKING_FILE,
+)
+from nba_shots_dag.storage.store import Facts, file_digest
+from nba_shots_dag.warehouse.tables.shots import SHOOTING_FOULS
+
+game_stage = partial(stage, branch="shots", grain=Grain.GAME, kinds=("parquet",))
+
+
+def _catalog_with(progress: Progress, game_id: str) -> Catalog | None:
+    catalog = progress.project.catalog(progress.origins[Grain.GAME][game_id])
+    return catalog if game_id in catalog.games else None
+
+
+def _tracking_files(progress: Progress, game_id: str) -> Source | None:
+    if (catalog := _catalog_with(progress, game_id)) is None:
+        return None
+    files, folder = catalog.games[game_id], progress.origins[Grain.GAME][game_id]
+    return Source({file.name: file.digest for file in files}, (str(folder), files))
+
+
+def _labels(progress: Progress, game_id: str) -> Source | None:
+    if (catalog := _catalog_with(progress, game_id)) is None:
+        return None
+    labels = catalog.labels(game_id)
+    return Source(labels.digest, labels)
+
+
+@game_stage(version=2, source=_tracking_files, kinds=("numpy",))
+def raw_tracking(task: Task) -> Facts:
+    """One frame per time stamp: a game's overlapping events, stitched in time order.
+
+    Of several sound files with one game, the one with most frames counts.
+    """
+    data, files = task.source
+    reasons: dict[str, str | None] = {}
+    readable: list[tuple[GameFile, Tracking, list[str]]] = []
+    for file in files:
+        try:
+            tracking = read_game(file)
+            readable.append((file, tracking, check_tracking(tracking)))
+        except (InputError, UnusableGameError) as error:
+            if file.digest:  # It could be read before, so if it can't now, the machine is at fault.
+                file_digest(file.path)
+            reasons[file.name] = f"{error.cause}. {error.fix}."
+    if not readable:
+        return {"_files": reasons, "rejected": "{}: {}".format(*next(iter(reasons.items())))}
+    best, tracking, doubts = max(readable, key=lambda read: len(read[1]))
+    before = task.previous.facts if task.previous else {}
+    if before.get("_data", data) != data and len(tracking) < before["game"]["frames"]:
+        raise NbaShotsError(f"{best.name} has fewer frames than the copy in {before['_data']}.")
+    twice = f"it holds the same game as {best.name}, and no more frames. Remove one of them."
+    tracking.save(task.folder / TRACKING_FILE)
+    return {
+        "game": {
+            "game_date": tracking.game_date,
+            "competition": tracking.competition.name,
+            "season": tracking.season,
+            "playoffs": tracking.playoffs,
+            "home_team_id": tracking.home.team_id,
+            "away_team_id": tracking.away.team_id,
+            "frames": len(tracking),
+        },
+        "doubts": doubts,
+        "_data": data,
+        "_files": reasons | {file.name: None if file is best else twice for file, *_ in readable},
+        "_teams": [dataclasses.asdict(team) for team in (tracking.away, tracking.home)],
+        "_players": tracking.roster.to_dict("records"),
+    }
+
+
+@game_stage(version=1, inputs=(raw_tracking,), source=_labels, tables=(SHOOTING_FOULS,))
+def game_log(task: Task) -> Facts:
+    """What the scorer logged, from the play-by-play, the shot chart or both."""
+    labels, before = task.source, task.previous.facts if task.previous else {}
+    log = labels.read()
+    log.attempts.to_parquet(task.folder / ATTEMPTS_FILE, index=False)
+    if log.shooting_fouls is not None:
+        task.write(SHOOTING_FOULS, log.shooting_fouls)
+    if log.events is not None:
+        log.events.to_parquet(task.folder / LOG_FILE, index=False)
+    has_events = log.shooting_fouls is not None
+    lost = not has_events and bool(before.get("play_by_play") or before.get("_lost"))
+    return {
+        "attempts": len(log.attempts),
+        "play_by_play": has_events,
+        "shot_chart": labels.has_chart,
+        "_lost": lost,
+        "doubts": log.doubts + ["its play-by-play is gone; only the shot chart is left"] * lost,
+    }
+
+
+def tracking_of(task: Task) -> Tracking:
+    return Tracking.load(task.input(raw_tracking).folder / TRACKING_FILE)
