@@ -1,5 +1,7 @@
 """Corrected shots: each logged attempt with its true release and the scene at that moment."""
 
+from itertools import compress
+
 import numpy as np
 import pandas as pd
 
@@ -39,7 +41,8 @@ def correct_shots(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
     ).join(scenes)
     court = tracking.competition.court
     spot = doubts_of_the_spot(shots, court)
-    more = [spot.columns[holds].tolist() for holds in spot.to_numpy()]
+    reasons = spot.columns.tolist()
+    more = [list(compress(reasons, holds)) for holds in spot.to_numpy()]
     shots["doubts"] = _lists(scenes["doubts"], shots.index) + pd.Series(more, dtype=object)
     wrong_play = spot[list(WRONG_PLAY)].any(axis=1)
     shots["mended"] = _lists(scenes["mended"][~wrong_play], shots.index)

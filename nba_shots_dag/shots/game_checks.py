@@ -8,7 +8,7 @@ from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
 from nba_shots_dag.errors import UnusableGameError
 from nba_shots_dag.shots.doubts import FAR_FROM_THE_CHART, WRONG_PLAY
 from nba_shots_dag.shots.release_checks import release_checks
-from nba_shots_dag.shots.releases import OK, SHOOTER_NOT_TRACKED, find_releases
+from nba_shots_dag.shots.releases import BALL_NOT_TRACKED, OK, SHOOTER_NOT_TRACKED, find_releases
 from nba_shots_dag.shots.tracking_checks import Fault
 
 # Far under what the worst sound period gives, and a shortfall that chance gives once in 10,000.
@@ -17,6 +17,8 @@ _USUAL_LAG_S, _LEAST_LAG_S, _MOST_LAG_S = 2.5, -1.0, 5.5
 _LEAST_SHOTS = 8
 _OFFSETS_TRIED_S = np.arange(-60, 61, 5)
 _ON_A_WING_FT = 5.0
+_CHECKED = ["status", "covered", "doubts", "period", "shooter_id", "team_id", "y_ft", "chart_y_ft"]
+_CHECKED += ["logged_clock", "release_clock", "release_unix_ms"]
 _SAME_GAME = "Check that the play-by-play and the shot chart are this game's"
 
 
@@ -25,21 +27,27 @@ def check_shots(tracking: Tracking, shots: pd.DataFrame) -> list[str]:
 
     Raises `UnusableGameError` if the frames and the attempts do not fit, if only in one period.
     """
-    periods = {f"in period {period} ": rows for period, rows in shots.groupby("period")}
-    for where, part in ({"": shots} | periods).items():
+    checked = shots[_CHECKED]
+    periods = {f"in period {period} ": rows for period, rows in checked.groupby("period")}
+    for where, part in ({"": checked} | periods).items():
         for check in (_ids, _clocks, _teams, _spots):
             if fault := check(tracking, part):
                 raise UnusableGameError(where + fault[0], fault[1])
     doubts = release_checks(shots).query("not passed")["detail"].str.removesuffix(".").tolist()
     if not (shots["status"] == OK).any():
         doubts.append(f"the tracking shows none of its {len(shots)} attempts")
-    for _, own in shots[shots["covered"]].groupby("shooter_id"):
-        if _falls_short(found := own["status"] == OK):
+    in_view = _in_view(checked)
+    for _, found in (in_view["status"] == OK).groupby(in_view["shooter_id"]):
+        if _falls_short(found):
             doubts.append(
-                f"{found.sum()} of {own['shooter_name'].iloc[0]}'s {len(own)} covered attempts "
-                "have a release: the tracking may take him for another player"
+                f"{found.sum()} of {shots['shooter_name'][found.index[0]]}'s {len(found)} covered "
+                "attempts have a release: the tracking may take him for another player"
             )
     return doubts
+
+
+def _in_view(shots: pd.DataFrame) -> pd.DataFrame:
+    return shots[shots["covered"] & (shots["status"] != BALL_NOT_TRACKED)]
 
 
 def _falls_short(holds: pd.Series) -> bool:
@@ -58,7 +66,7 @@ def _ids(tracking: Tracking, shots: pd.DataFrame) -> Fault:
 
 
 def _clocks(tracking: Tracking, shots: pd.DataFrame) -> Fault:
-    found = shots.loc[shots["covered"], "status"] == OK
+    found = _in_view(shots)["status"] == OK
     lag_s = (shots["release_clock"] - shots["logged_clock"]).dropna()
     if _falls_short(found):
         offset_s = _clock_offset_s(tracking, shots, len(found))

@@ -53,7 +53,7 @@ def _conditions(shots: pd.DataFrame) -> dict[str, pd.Series]:
         "dunks_found": found[kind == DUNKS],
         "tips_found": found[kind == TIPS],
         "blocks_found": found[covered["blocked"].astype("boolean").fillna(False)],
-        "near_the_chart": from_chart_ft.dropna() <= 10,
+        "near_the_chart": from_chart_ft[released["chart_x_ft"].notna()] <= 10,
         "sound": is_sound(released),
         "own_frame": ~released.duplicated(["game_id", "release_unix_ms"], keep=False),
     }

@@ -10,20 +10,26 @@ LOWEST_RATE_HZ = 4.0
 # A shorter stretch can be one odd play, and says nothing of the file.
 _LEAST_FRAMES, _LEAST_PLAY_S, _SEVERAL_POSSESSIONS_S = 50, 30.0, 180.0
 _FRAMES_SAMPLED = 1000
+_LEAST_PACE_S = 10
 _SIDELINES_FT = 4.0
-_RIM_OFF_FT, _LEAST_DROPS = 1.25, 8
+# The fewer shots drop through a spot, the more it may stray from the rim by chance.
+_RIM_OFF_FT, _STRAY_FT, _LEAST_DROPS = 1.0, 4.0, 5
 
 
 def check_tracking(tracking: Tracking) -> list[str]:
     """The game's doubts. Raises `UnusableGameError` if it, or one period, would mislead."""
-    periods = {
-        f"in period {n} ": np.flatnonzero(tracking.period == n) for n in np.unique(tracking.period)
-    }
-    for where, frames in ({"": slice(None)} | periods).items():
-        part = tracking.take(frames)
-        for check in (_time, _game_clock, _shot_clock, _players, _ball, _baskets):
-            if len(part) >= _LEAST_FRAMES and (fault := check(part)):
-                raise UnusableGameError(where + fault[0], fault[1])
+    # What a period merely lacks misleads nobody, so only its whole frames are judged.
+    whole = ~np.isnan(tracking.ball[:, 2] + tracking.game_clock) & tracking.player_ids.all(axis=1)
+    faults = {}
+    for period in np.unique(tracking.period):
+        part = tracking.take(np.flatnonzero(whole & (tracking.period == period)))
+        if len(part) >= _LEAST_FRAMES and len(part) * _step_s(part) >= _LEAST_PLAY_S:
+            faults[f"in period {period} "] = _first_fault(part)
+    of_the_game = {"": _first_fault(tracking)}
+    in_order = of_the_game | faults if all(faults.values()) else faults | of_the_game
+    for where, fault in in_order.items():
+        if fault:
+            raise UnusableGameError(where + fault[0], fault[1])
     in_use = tracking.game_clock > tracking.competition.shot_clock_s
     lacking = {
         "the ball": np.isnan(tracking.ball[:, 2]),
@@ -37,6 +43,13 @@ def check_tracking(tracking: Tracking) -> list[str]:
 
 # Each check returns a cause and its fix, or nothing.
 Fault = tuple[str, str] | None
+
+
+def _first_fault(tracking: Tracking) -> Fault:
+    if len(tracking) < _LEAST_FRAMES:
+        return None
+    checks = (_time, _game_clock, _shot_clock, _players, _ball, _baskets)
+    return next(filter(None, (check(tracking) for check in checks)), None)
 
 
 def _step_s(tracking: Tracking) -> float:
@@ -56,9 +69,10 @@ def _time(tracking: Tracking) -> Fault:
     wall_s = stamps_s[lag:] - stamps_s[:-lag]
     run_s = clock_s[:-lag] - clock_s[lag:]
     runs = np.abs(run_s) > 0
-    if not runs.any():
-        if np.isnan(clock_s).all() or len(tracking) * _step_s(tracking) > _SEVERAL_POSSESSIONS_S:
-            return "its game clock never runs", "Give each frame the seconds left in the period"
+    is_long = len(tracking) / rate_hz > _SEVERAL_POSSESSIONS_S
+    if np.isnan(clock_s).all() or (is_long and not runs.any()):
+        return "its game clock never runs", "Give each frame the seconds left in the period"
+    if runs.sum() < _LEAST_PACE_S * lag:
         return None
     paces = run_s[runs] / wall_s[runs]
     if np.median(paces) < 0:
@@ -183,9 +197,11 @@ def _baskets(tracking: Tracking) -> Fault:
     for basket, at_end in zip(court.baskets, (drops[~far_end], drops[far_end]), strict=True):
         at_end = at_end[:_FRAMES_SAMPLED]
         together = np.linalg.norm(at_end[:, None] - at_end, axis=-1) < RIM_RADIUS_FT
-        if together.sum(axis=1).max(initial=0) >= _LEAST_DROPS:
+        at_basket = (np.linalg.norm(at_end - basket, axis=1) < RIM_RADIUS_FT).sum()
+        most = together.sum(axis=1).max(initial=0)
+        if most >= _LEAST_DROPS and most > 2 * at_basket:
             rim = at_end[together[together.sum(axis=1).argmax()]].mean(axis=0)
-            if np.linalg.norm(rim - basket) > _RIM_OFF_FT:
+            if np.linalg.norm(rim - basket) > _RIM_OFF_FT + _STRAY_FT / most:
                 return (
                     f"its shots drop at ({rim[0]:.1f}, {rim[1]:.1f}) and the basket stands at "
                     f"({basket[0]:g}, {basket[1]:g}), as if on another court "

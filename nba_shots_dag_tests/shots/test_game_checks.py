@@ -58,6 +58,10 @@ def late_clock(game):
         (lambda game: replace(game, player_ids=game.player_ids + 7_000_000), "player ids"),
         (lambda game: damage.team_ids(game, None), "team ids"),
         (late_clock, r"in period 2 its game clock shows about (19|20|21) s less"),
+        (
+            lambda game: damage.only_in(3, game, damage.swapped_axes(game, None)),
+            "period 3.*swapped",
+        ),
         (at_2_hz, "frames a second.*at least 4"),
     ],
 )
@@ -80,6 +84,8 @@ def test_a_game_that_can_be_used_with_care_says_what_is_wrong(game):
     tracking, attempts, _ = game
     _, doubts = read(replace(tracking, shot_clock=tracking.shot_clock * np.nan), attempts)
     assert "of frames lack the shot clock" in doubts[0]
+    no_ball = damage.only_in(3, tracking, damage.ball_height(tracking, np.nan))
+    assert "of frames lack the ball" in read(no_ball, attempts)[1][0]
     assert read(tracking.take(slice(3)), attempts)[1] == [
         f"the tracking shows none of its {len(attempts)} attempts"
     ]
