@@ -9,6 +9,7 @@ from nba_shots_dag.pipeline.game_files import game_log, raw_tracking
 from nba_shots_dag.pipeline.games import corrected_shots, possessions
 from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
 from nba_shots_dag.shots.release_checks import SHARES, release_checks
+from nba_shots_dag.shots.release_traces import release_traces
 from nba_shots_dag.storage.catalog import UNREADABLE
 from nba_shots_dag.storage.games import load_tracking
 from nba_shots_dag.storage.origins import unused_files
@@ -100,7 +101,8 @@ def release_report(task: Task) -> Facts:
     """One page on whether the releases are the right frames, by labels kept from the finder."""
     from nba_shots_dag.reports.releases import write_release_report
 
-    shots, tracking = task.read(SHOTS), partial(load_tracking, task.home)
-    write_release_report(task.page, shots, tracking, simulated=task.home.simulated)
-    failed = release_checks(shots).query("not passed")
+    shots = task.read(SHOTS)
+    checks, traces = release_checks(shots), release_traces(shots, partial(load_tracking, task.home))
+    write_release_report(task.page, shots, checks, traces, simulated=task.home.simulated)
+    failed = checks.query("not passed")
     return {"attempts": len(shots), "faults": {c.Index: [c.detail] for c in failed.itertuples()}}

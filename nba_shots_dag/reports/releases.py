@@ -1,6 +1,5 @@
 """The page that lets a user see for themselves that the releases are the right frames."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from nba_shots_dag.basketball.court import RIM_HEIGHT_FT
-from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.reports.page import write_page
 from nba_shots_dag.reports.style import BLUE, GREY, INK, ORANGE, PALE, new_figure, styled
 from nba_shots_dag.shots.doubts import is_sound
-from nba_shots_dag.shots.release_checks import release_checks
-from nba_shots_dag.shots.release_traces import AROUND_S, DOUBTED, release_traces
+from nba_shots_dag.shots.release_traces import AROUND_S, DOUBTED
 from nba_shots_dag.shots.releases import OK
 
 _COLUMNS = 5
@@ -28,10 +25,9 @@ _LINES = {
 
 
 def write_release_report(
-    path: Path, shots: pd.DataFrame, load_tracking: Callable[[str], Tracking], *, simulated: bool
+    path: Path, shots: pd.DataFrame, checks: pd.DataFrame, traces: pd.DataFrame, *, simulated: bool
 ) -> None:
     """Draws all games' corrected `shots`, with their `release_checks` and `release_traces`."""
-    checks, traces = release_checks(shots), release_traces(shots, load_tracking)
     doubted = traces[traces["pick"] == DOUBTED]
     context = {
         "attempts": len(shots),

@@ -3,6 +3,7 @@ import pytest
 from nba_shots_dag.reports.releases import release_figure, write_release_report
 from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.shots.doubts import FROZEN
+from nba_shots_dag.shots.release_checks import release_checks
 from nba_shots_dag.shots.release_traces import release_traces
 from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
@@ -16,7 +17,8 @@ def game(small_league):
 
 
 def page_of(shots, tracking, path, *, simulated):
-    write_release_report(path, shots, lambda _: tracking, simulated=simulated)
+    traces = release_traces(shots, lambda _: tracking)
+    write_release_report(path, shots, release_checks(shots), traces, simulated=simulated)
     return path.read_text()
 
 
