@@ -1,0 +1,105 @@
+"""A game's matchups and actions, as the rows of those tables.
+
+They describe play, and use the frames on both sides of each moment. None may reach a model.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from nba_shots_dag.basketball.tracking import Tracking
+from nba_shots_dag.possessions.attacks import NOBODY, Attacks, find_attacks
+from nba_shots_dag.possessions.matchups import count_matchups, find_guards
+from nba_shots_dag.possessions.one_on_one import find_drives, find_isolations, find_post_ups
+from nba_shots_dag.possessions.screens import SET_UP_S, find_ball_screens, find_hand_offs
+from nba_shots_dag.possessions.tie import NO_POSSESSION, Tie
+
+# Points logged more than this long before an action are not its doing, however the clocks differ.
+_LOGGED_EARLY_S = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class HalfCourtPlay:
+    matchups: pd.DataFrame
+    actions: pd.DataFrame
+    """Beside the table's columns, each action's `step` in `attacks`."""
+    attacks: Attacks
+    guards: np.ndarray
+    """[steps, 5]: the place of each attacker's defender."""
+
+
+def read_half_court(
+    tracking: Tracking, tie: Tie, touches: pd.DataFrame, events: pd.DataFrame | None = None
+) -> HalfCourtPlay:
+    """`touches` and `events` are the game's rows of those tables. Without events, no points."""
+    attacks = find_attacks(tracking, tie, touches)
+    guards = find_guards(attacks)
+    shot = np.isin(attacks.touch, np.flatnonzero(touches["ended_by"] == "shot"))
+    found = _find_actions(attacks, guards, shot_steps=np.unique(attacks.released[shot]))
+    actions = _describe(found, tracking, attacks, guards)
+    actions["touch_id"] = touches["touch_id"].to_numpy()[attacks.touch[actions["step"]]]
+    actions["points"] = pd.NA if events is None else _points_after(actions, events)
+    matchups = count_matchups(attacks, guards)
+    for rows in (matchups, actions):
+        rows.insert(0, "game_id", tracking.game_id)
+        rows["possession_id"] = rows["possession_id"].astype("Int32").replace(NO_POSSESSION, pd.NA)
+    return HalfCourtPlay(matchups, actions, attacks, guards)
+
+
+def _find_actions(attacks: Attacks, guards: np.ndarray, shot_steps: np.ndarray) -> pd.DataFrame:
+    drives = find_drives(attacks)
+    found = {
+        "hand_off": find_hand_offs(attacks),
+        "ball_screen": find_ball_screens(attacks, guards),
+        "post_up": find_post_ups(attacks, guards, drives),
+    }
+    others = np.concatenate([rows["step"] for rows in found.values()])
+    attempts = np.concatenate([drives["step"], shot_steps])
+    found |= {"isolation": find_isolations(attacks, guards, attempts, others), "drive": drives}
+    rows = pd.concat(found, names=["kind", None]).reset_index("kind")
+    return rows.sort_values("step", kind="stable", ignore_index=True)
+
+
+def _describe(
+    found: pd.DataFrame, tracking: Tracking, attacks: Attacks, guards: np.ndarray
+) -> pd.DataFrame:
+    """Turn steps and places into clocks and ids."""
+    step, player = found["step"].to_numpy(), found["player"].to_numpy()
+    partner = found["partner"].fillna(NOBODY).to_numpy(int)
+    alone = partner == NOBODY
+    began = np.where(alone, step, attacks.later(step, -SET_UP_S))
+    frame, spot = attacks.frame[step], attacks.attackers[step, player]
+
+    def unless_alone(ids: np.ndarray) -> pd.Series:
+        return pd.Series(ids, dtype="Int64").mask(alone)
+
+    return pd.DataFrame(
+        {
+            "action_id": np.arange(1, len(found) + 1),
+            "possession_id": attacks.possession_id[step],
+            "step": step,
+            "period": tracking.period[frame],
+            "clock": tracking.game_clock[frame],
+            "unix_ms": tracking.unix_ms[frame],
+            "kind": found["kind"],
+            "team_id": attacks.team_id[step],
+            "opponent_id": attacks.opponent_id[step],
+            "player_id": attacks.attacker_ids[step, player],
+            "partner_id": unless_alone(attacks.attacker_ids[step, partner]),
+            "defender_id": attacks.defender_ids[step, guards[began, player]],
+            "partner_defender_id": unless_alone(attacks.defender_ids[step, guards[began, partner]]),
+            "coverage": found["coverage"],
+            "x_ft": spot.real.astype(float).round(2),
+            "y_ft": spot.imag.astype(float).round(2),
+        }
+    )
+
+
+def _points_after(actions: pd.DataFrame, events: pd.DataFrame) -> pd.Series:
+    key = ["possession_id", "team_id"]
+    scores = events.loc[events["made"].fillna(False).astype(bool), [*key, "logged_clock", "points"]]
+    pairs = actions[[*key, "action_id", "clock"]].merge(scores, on=key)
+    later = pairs[pairs["logged_clock"] <= pairs["clock"] + _LOGGED_EARLY_S]
+    points = actions["action_id"].map(later.groupby("action_id")["points"].sum()).fillna(0)
+    return points.astype("Int32").mask(actions["possession_id"] == NO_POSSESSION)
