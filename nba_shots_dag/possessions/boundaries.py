@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 from nba_shots_dag.basketball.events import Event
 
-# After the free throws for these fouls, the team that shot them has the ball again.
-_BALL_IS_KEPT = ("flagrant", "clear_path", "away_from_play", "transition_take")
 # The free throw of an and-one can be logged a little after its basket.
 _SAME_PLAY_S = 3.0
 
@@ -30,8 +28,7 @@ def split_period(events: Sequence[Event], opponents: Mapping[int, int]) -> list[
     holder, previous = None, 0
     for place, team_id in _signs_of_the_ball(events, opponents):
         event = events[place]
-        if holder not in (None, team_id):
-            assert holder is not None
+        if holder is not None and holder != team_id:
             if spells and spells[-1].last == previous and _goes_on(events[previous], event):
                 spells.pop()
             elif event.kind in ("rebound", "jump_ball"):
@@ -39,7 +36,7 @@ def split_period(events: Sequence[Event], opponents: Mapping[int, int]) -> list[
             else:
                 spells.append(Spell(holder, place - 1, "unknown"))
         holder, previous = team_id, place
-        if ended_by := _ending(events, place):
+        if ended_by := _ending(event):
             spells.append(Spell(team_id, place, ended_by))
             holder = opponents[team_id]
 
@@ -77,28 +74,24 @@ def _signs_of_the_ball(
     return signs[::-1]
 
 
-def _ending(events: Sequence[Event], place: int) -> str | None:
+def _ending(event: Event) -> str | None:
     """How this event gives the ball away, if it does."""
-    event = events[place]
     if event.kind == "turnover":
         return "steal" if event.detail == "stolen" else "turnover"
     if event.kind == "shot" and event.made:
         return "made_shot"
+    # After flagrant and clear-path free throws, which have a detail, the shooters keep the ball.
     if event.kind == "free_throw" and event.made and not event.free_throws_left:
-        fouls = (
-            e.detail
-            for e in reversed(events[:place])
-            if e.kind == "foul" and e.team_id != event.team_id and e.detail != "technical"
-        )
-        if event.detail not in _BALL_IS_KEPT and next(fouls, None) not in _BALL_IS_KEPT:
-            return "free_throw"
+        return None if event.detail else "free_throw"
     return None
 
 
 def _goes_on(ending: Event, event: Event) -> bool:
-    """Whether the team that seemed to give the ball away with `ending` still has it."""
-    return (
-        ending.team_id == event.team_id
-        and event.kind == "free_throw"
-        and ending.logged_clock - event.logged_clock <= _SAME_PLAY_S
-    )
+    """Whether the team that seemed to give the ball away with `ending` kept it until `event`.
+
+    That is so for an and-one, and after the free throw for a foul away from the play, which scorers
+    don't always log as one.
+    """
+    if event.kind == "jump_ball":
+        return False
+    return ending.kind == "free_throw" or ending.logged_clock - event.logged_clock <= _SAME_PLAY_S

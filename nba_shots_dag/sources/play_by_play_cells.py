@@ -56,13 +56,16 @@ def shot_points(description: str) -> int:
     return 3 if "3PT" in description.upper() else 2
 
 
-def free_throw(description: str) -> dict[str, Any]:
-    """The fields of a free throw, from words like "MISS Smart Free Throw Clear Path 1 of 2"."""
+def free_throw(description: str, *, has_score: bool) -> dict[str, Any]:
+    """The fields of a free throw, from words like "MISS Smart Free Throw Clear Path 1 of 2".
+
+    A miss can lack its "MISS", but a make has the shooter's points or the game's score.
+    """
     words = description.lower()
     trip = _TRIP.search(words)
     return {
         "detail": next((d for word, d in _FREE_THROW_DETAILS.items() if word in words), None),
-        "made": not words.startswith("miss "),
+        "made": not words.startswith("miss ") and (has_score or "pts)" in words),
         "points": 1,
         "free_throws_left": max(int(trip[2]) - int(trip[1]), 0) if trip else 0,
     }

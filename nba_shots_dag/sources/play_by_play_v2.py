@@ -80,7 +80,7 @@ def read_events(path: Path, rows: pd.DataFrame) -> dict[int, Event]:
                 fields["detail"] = "blocked"
                 fields["other_player_id"], fields["other_team_id"] = players[2][i], teams[2][i]
         elif kind == "free_throw":
-            fields |= cells.free_throw(words[i])
+            fields |= cells.free_throw(words[i], has_score=bool(scores[i]))
         elif kind == "foul":
             fields["detail"] = _FOULS.get(codes[i], "personal")
         elif kind == "rebound" and codes[i] and not player:

@@ -77,7 +77,7 @@ def read_events(path: Path, rows: pd.DataFrame) -> dict[int, Event]:
             fields["action_type"] = subtypes[i].title()
             fields["detail"] = "assisted" if " AST)" in words[i].upper() else None
         elif kind == "free_throw":
-            fields |= cells.free_throw(words[i])
+            fields |= cells.free_throw(words[i], has_score=bool(home_scores[i] or away_scores[i]))
         elif kind == "foul":
             fields["detail"] = next((d for w, d in _FOULS.items() if w in subtype), "personal")
         elif kind == "rebound" and subtype == "normal rebound" and not player:
