@@ -143,7 +143,8 @@ def _possessions(
                 "margin": before[team] - before[opponent],
                 "attackers": list(floors[team].at[last_play]),
                 "defenders": list(floors[opponent].at[last_play]),
-                "counted": start_clock > LAST_GASP_S or points > 0,
+                "counted": start_clock > LAST_GASP_S
+                or any(event.made or event.kind == "free_throw" for event in own),
             }
             yield slice(offset + first, offset + spell.last + 1), row
             first, start_clock, started_by = spell.last + 1, end_clock, spell.ended_by

@@ -10,6 +10,8 @@ from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
 NO_POSSESSION = 0
 # The ball is in the hands of the nearest player when it is this near him and this low.
 REACH_FT, HELD_BELOW_FT = 2.5, 8.0
+# A defender is often the nearest to the ball on a drive, so a ball up at the basket counts for more.
+AT_BASKET_FT, SHOT_WEIGHT = 5.0, 5
 # The ball really changes hands up to so many seconds before and after the time that is logged.
 BEFORE_LOGGED_S, AFTER_LOGGED_S = 4.0, 2.0
 # Without a play-by-play, a side attacks once it has had the ball for this long.
@@ -44,16 +46,18 @@ def tie_frames(tracking: Tracking, possessions: pd.DataFrame | None) -> Tie:
     """`possessions` are the game's rows of that table, or None if it has no play-by-play."""
     holding = _side_holding(tracking)
     attacking = _settled_side(tracking, holding)
+    home_basket = home_baskets(tracking)
+    evidence = holding + SHOT_WEIGHT * _side_shooting(tracking, home_basket)
     possession_id = np.full(len(tracking), NO_POSSESSION, np.int32)
     for period, rows in [] if possessions is None else possessions.groupby("period"):
         frames = np.flatnonzero(tracking.period == period)
         sides = (rows["team_id"] == tracking.away.team_id).to_numpy(np.int8)
         clocks = rows["end_clock"].to_numpy(float)
-        starts = _changes_of_hands(tracking.game_clock[frames], holding[frames], sides, clocks)
+        starts = _changes_of_hands(tracking.game_clock[frames], evidence[frames], sides, clocks)
         row = np.searchsorted(starts, np.arange(len(frames)), side="right")
         possession_id[frames] = rows["possession_id"].to_numpy()[row]
         attacking[frames] = sides[row]
-    return Tie(possession_id, attacking, home_baskets(tracking))
+    return Tie(possession_id, attacking, home_basket)
 
 
 def _side_holding(tracking: Tracking) -> np.ndarray:
@@ -78,25 +82,36 @@ def _settled_side(tracking: Tracking, holding: np.ndarray) -> np.ndarray:
     return np.asarray(holding[starts[latest.clip(0)]] < 0, np.int8)
 
 
+def _side_shooting(tracking: Tracking, home_basket: np.ndarray) -> np.ndarray:
+    """+1 where the ball is up at the basket that the home team attacks, -1 at the other, or 0."""
+    up = np.flatnonzero(tracking.ball[:, 2] > HELD_BELOW_FT)
+    offsets = tracking.ball[up, None, :2] - tracking.competition.court.baskets
+    frames, baskets = np.nonzero(np.linalg.norm(offsets, axis=-1) < AT_BASKET_FT)
+    shooting = np.zeros(len(tracking), np.int8)
+    shooting[up[frames]] = np.where(baskets == home_basket[up[frames]], 1, -1)
+    return shooting
+
+
 def _changes_of_hands(
-    clock: np.ndarray, holding: np.ndarray, sides: np.ndarray, end_clocks: np.ndarray
+    clock: np.ndarray, evidence: np.ndarray, sides: np.ndarray, end_clocks: np.ndarray
 ) -> np.ndarray:
     """The first frame of each of a period's possessions but the first.
 
-    It is the frame near the logged time that best parts the frames in which the old side holds the
-    ball from those in which the new side does. A loose ball stays with the old possession.
+    It is the frame near the logged time that best parts the `evidence` for the old side from that
+    for the new one. A loose ball stays with the old possession.
     """
-    # The clock steps back and forth, and its median keeps a single wild reading from counting.
-    elapsed = np.maximum.accumulate(-pd.Series(clock).rolling(5, 1, True).median().to_numpy())
-    lead = np.r_[0, np.cumsum(holding)]
-    starts = np.zeros(len(sides) - 1, np.intp)
-    for i, end_clock in enumerate(end_clocks[:-1]):
-        earliest = end_clock + BEFORE_LOGGED_S
-        latest = max(end_clock - AFTER_LOGGED_S, end_clocks[i + 1])
-        first, last = np.searchsorted(elapsed, [-earliest, -latest]).clip(starts[i - 1] * (i > 0))
-        old_sides_lead = lead[first : last + 1] * (1 - 2 * sides[i])
-        starts[i] = last - old_sides_lead[::-1].argmax()
-    return starts
+    starts = [0]
+    for side, end_clock, next_end_clock in zip(sides, end_clocks, end_clocks[1:], strict=False):
+        window = end_clock + BEFORE_LOGGED_S, max(end_clock - AFTER_LOGGED_S, next_end_clock)
+        # The game clock steps back and forth, so it has no single crossing to look up.
+        first, last = (starts[-1] + _best_split(np.sign(clock[starts[-1] :] - c)) for c in window)
+        starts.append(first + _best_split(evidence[first:last] * (1 - 2 * side)))
+    return np.array(starts[1:], np.intp)
+
+
+def _best_split(votes: np.ndarray) -> int:
+    """The last place with the most positive votes before it and negative ones after."""
+    return len(votes) - int(np.r_[0, np.cumsum(votes[::-1])].argmin())
 
 
 def home_baskets(tracking: Tracking) -> np.ndarray:

@@ -90,7 +90,7 @@ POSSESSIONS = Table(
         Column(
             "counted",
             "BOOLEAN",
-            "False if it began in a period's last 2 seconds and scored nothing. "
+            "False if it began in a period's last 2 seconds and had no basket or free throw. "
             "Leave those out of figures per possession.",
         ),
     ),
