@@ -20,7 +20,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import interleaved, print_table
-from nba_shots_dag.answers.charts import list_shooters, list_teams
+from nba_shots_dag.answers.charts import list_seasons, list_shooters, list_teams
 from nba_shots_dag.answers.players import similar_players
 from nba_shots_dag.answers.plays import similar_plays
 from nba_shots_dag.home import Home
@@ -156,8 +156,11 @@ def main() -> None:
         repeat_games(Home(arguments.home), home, arguments.width)
         with Warehouse(home) as warehouse:
             keys, vectors = warehouse.vectors("FROM situation_embeddings", "embedding")
-            player = list_shooters(warehouse)[0]["player_name"]
-            team = min(list_teams(warehouse), key=lambda each: abs(each["shots"] - SHOTS / 30))
+            latest = list_seasons(warehouse)[0]
+            player = list_shooters(warehouse, latest)[0]["player_name"]
+            team = min(
+                list_teams(warehouse, latest), key=lambda each: abs(each["shots"] - SHOTS / 30)
+            )
         drawn = keys.sample(100, random_state=0).itertuples(index=False)
         shots = itertools.cycle(f"{game_id}:{event_id}" for game_id, event_id in drawn)
         print(f"{len(keys):,} shots, vectors of {vectors.shape[1]}\n")

@@ -1,8 +1,8 @@
-"""What the champion's report costs, and what its tests of the embeddings find.
+"""What the champion's study and report cost, and what its tests of the embeddings find.
 
     python -m benchmarks.model_report HOME [--copies 10]
 
-The baseline is embedding every shot once, which the report cannot do without. Renumbered copies
+The baseline is embedding every shot once, which the study cannot do without. Renumbered copies
 of the games show how the cost grows.
 """
 
@@ -17,17 +17,18 @@ from threadpoolctl import threadpool_limits
 
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.home import Home
-from nba_shots_dag.model.embeddings import embed
-from nba_shots_dag.model.evidence import gather_evidence
-from nba_shots_dag.pipeline import games
-from nba_shots_dag.pipeline.registry import champion
+from nba_shots_dag.model.embeddings import embed, embedding_tables
+from nba_shots_dag.model.scoring import player_scoring, team_scoring
+from nba_shots_dag.model.study import study_model
 from nba_shots_dag.reports.model_report import write_model_report
+from nba_shots_dag.storage.games import load_league_graphs
+from nba_shots_dag.storage.models import champion
+from nba_shots_dag.warehouse.reader import Warehouse
 
 
 def renumbered(rows: pd.DataFrame, copies: int) -> pd.DataFrame:
-    season_and_number = rows["game_id"].str[2:]
     return pd.concat(
-        [rows.assign(game_id=f"{copy:02d}" + season_and_number) for copy in range(copies)],
+        [rows.assign(game_id=rows["game_id"] + "+" * copy) for copy in range(copies)],
         ignore_index=True,
     )
 
@@ -37,38 +38,50 @@ def main(home: Home, copies: int) -> None:
     if stored is None:
         raise SystemExit(f"{home.root} has no model. Run the pipeline first.")
     model = stored.load()
-    graphs = games.load_league_graphs(home, model.training_games, stored.graph_settings)
-    shots = games.load_shots(home, model.training_games)
-    fouls = games.load_shooting_fouls(home, model.training_games)
-    players, teams = games.players_and_teams(home)
-
-    evidence = gather_evidence(model, graphs, shots)
-    for test in ("action_type", "assisted", "players", "attention"):
-        print(test, getattr(evidence, test).round(4).to_string(index=False), sep="\n", end="\n\n")
+    graphs = load_league_graphs(home, model.training_games, stored.graph_settings)
+    with Warehouse(home) as warehouse:
+        shots, fouls, players, teams = (
+            warehouse.table(f"FROM {table}")
+            for table in ("shots", "shooting_fouls", "players", "teams")
+        )
 
     for count in sorted({1, copies}):
-        many = ShotGraphs.concatenate([graphs] * count)
-        many = replace(many, shots=renumbered(graphs.shots, count))
+        many = replace(
+            ShotGraphs.concatenate([graphs] * count), shots=renumbered(graphs.shots, count)
+        )
+        attempts, predictions = renumbered(shots, count), renumbered(stored.predictions(), count)
+        scoring = [
+            rows(attempts, predictions, renumbered(fouls, count))
+            for rows in (player_scoring, team_scoring)
+        ]
         started = time.process_time()
-        embed(model.network, many)
-        embedded = time.process_time()
+        embeddings = embed(model.network, many)
+        once_s = time.process_time() - started
+        tables = embedding_tables(attempts, embeddings, players)
+        started = time.process_time()
+        study = study_model(
+            model=model,
+            graphs=many,
+            predictions=predictions,
+            shots=attempts,
+            situation_embeddings=tables["situation_embeddings"],
+            shooter_embeddings=tables["shooter_embeddings"],
+            team_embeddings=tables["team_embeddings"],
+            players=players,
+            teams=teams,
+            warnings=[],
+            checks=stored.checks,
+        )
+        studied = time.process_time()
         with tempfile.TemporaryDirectory() as folder:
-            write_model_report(
-                Path(folder, "report.html"),
-                model=model,
-                graphs=many,
-                predictions=renumbered(stored.predictions(), count),
-                shots=renumbered(shots, count),
-                shooting_fouls=renumbered(fouls, count),
-                players=players,
-                teams=teams,
-                warnings=[],
-                checks=stored.checks,
-                simulated=home.simulated,
-            )
-        report_s, once_s = time.process_time() - embedded, embedded - started
+            write_model_report(Path(folder, "report.html"), study, *scoring, simulated=False)
+        study_s, page_s = studied - started, time.process_time() - studied
+        if count == 1:
+            for test in ("action_type", "assisted", "players", "attention"):
+                print(test, study.tables[f"{test}_test"].round(4).to_string(index=False), sep="\n")
         print(
-            f"{len(many):,} shots: {report_s:.1f} CPU s, {report_s / once_s:.1f} embedding passes"
+            f"{len(many):,} shots: the study takes {study_s:.1f} CPU s, or {study_s / once_s:.1f} "
+            f"embedding passes, and the page {page_s:.1f} s"
         )
 
 

@@ -9,14 +9,7 @@ import pandas as pd
 from nba_shots_dag.answers.names import NotFoundError, players
 from nba_shots_dag.answers.plays import similar_plays
 from nba_shots_dag.answers.replay import replay
-from nba_shots_dag.answers.shots import (
-    Shot,
-    competition_of,
-    find_shot,
-    headline,
-    period_name,
-    records,
-)
+from nba_shots_dag.answers.shots import Shot, competition_of, find_shot, headline, moment, records
 from nba_shots_dag.answers.text import printable
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
@@ -87,7 +80,7 @@ def explain(warehouse: Warehouse, shot: str, *, beside_nearest: bool = True) -> 
     }
     context = {
         "shot": found,
-        "period_name": period_name,
+        "moment": moment,
         "nearest": nearest[0] if nearest else None,
         "mirrored": mirrored,
         "attention": shares,
@@ -133,7 +126,9 @@ def _graph(warehouse: Warehouse, shot: Shot, stored: StoredModel) -> ShotGraphs:
 def _what_if(warehouse: Warehouse, shot: Shot) -> pd.DataFrame:
     stored = _stored(warehouse, warehouse.provenance.quality_model_id)
     games = warehouse.table(
-        f"SELECT DISTINCT game_id FROM shot_quality ORDER BY md5(game_id) LIMIT {REFERENCE_GAMES}"
+        f"""SELECT DISTINCT game_id FROM shots SEMI JOIN shot_quality USING (game_id, event_id)
+        WHERE competition = $competition ORDER BY md5(game_id) LIMIT {REFERENCE_GAMES}""",
+        competition=shot["competition"],
     )
     seen = load_league_graphs(warehouse.home, games["game_id"], stored.graph_settings)
     return defender_what_if(

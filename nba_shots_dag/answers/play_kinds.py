@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.basketball.court import Court
+
 MOST_KINDS, SHOTS_PER_KIND = 12, 40
 AXES, FITTED_SHOTS = 12, 20_000
 
@@ -29,7 +31,7 @@ _CONTRASTS = {
     "shot_distance_ft": ("closer in", "a step out", "further out"),
     "off_middle_ft": ("central", "off centre", "wide"),
 }
-_RIM_FT, _PAINT_FT, _LONG_TWO_FT, _CORNER_DEPTH_FT = 5, 10, 16, 9
+_RIM_FT, _PAINT_FT, _LONG_TWO_FT = 5, 10, 16
 _NEARLY_ALL = 0.8
 
 
@@ -55,10 +57,12 @@ def cluster_plays(vectors: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame({"kind": distances.argmin(axis=1), "from_centre": distances.min(axis=1)})
 
 
-def name_kinds(shots: pd.DataFrame) -> pd.DataFrame:
+def name_kinds(shots: pd.DataFrame, court: Court) -> pd.DataFrame:
     """For each of the league's shots its `kind` as a distinct name, and whether it `fits_name`."""
     labelled = shots.assign(
-        style=_styles(shots["action_type"]), zone=_zones(shots), off_middle_ft=shots["y_ft"].abs()
+        style=_styles(shots["action_type"]),
+        zone=_zones(shots, court),
+        off_middle_ft=shots["y_ft"].abs(),
     )
     usual = labelled["style"].value_counts(normalize=True)
     names, fits_name = pd.Series(dtype=object), pd.Series(False, shots.index)
@@ -78,10 +82,10 @@ def _styles(action_types: pd.Series) -> pd.Series:
     return pd.Series(np.select(matches, list(_STYLES.values()), ""), words.index)
 
 
-def _zones(shots: pd.DataFrame) -> np.ndarray:
+def _zones(shots: pd.DataFrame, court: Court) -> np.ndarray:
     three, distance_ft = shots["points"] == 3, shots["shot_distance_ft"]
     zones = {
-        "from the corner": three & (shots["x_ft"] < _CORNER_DEPTH_FT),
+        "from the corner": three & (shots["x_ft"] < np.ceil(court.corner_depth_ft)),
         "above the break": three,
         "at the rim": distance_ft < _RIM_FT,
         "in the paint": distance_ft < _PAINT_FT,

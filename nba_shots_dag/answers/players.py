@@ -7,12 +7,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.answers.charts import SHOOTERS
 from nba_shots_dag.answers.limits import MIN_SHOTS
 from nba_shots_dag.answers.names import Named, NotFoundError, find_player
 from nba_shots_dag.answers.ratings import join_ratings
 from nba_shots_dag.answers.samples import FEW_GAMES, FEW_PLAYER_SHOTS, Sample
-from nba_shots_dag.answers.shots import SEASON_SQL
+from nba_shots_dag.answers.seasons import IN_SEASON, choose_season, seasons_where
 from nba_shots_dag.answers.stability import neighbour_stability
+from nba_shots_dag.basketball.competition import NBA
+from nba_shots_dag.basketball.season import Season
 from nba_shots_dag.errors import require_setting
 from nba_shots_dag.shooters.metrics import METRICS
 from nba_shots_dag.warehouse.reader import Warehouse
@@ -32,7 +35,7 @@ class Measure(StrEnum):
 class SimilarPlayers:
     player: Named
     sample: Sample
-    season: str
+    season: Season
     candidates: int
     """How many others have the minimum number of shots; every rank is out of these."""
     neighbours: pd.DataFrame
@@ -49,23 +52,25 @@ def similar_players(
     by: Measure | str = Measure.EMBEDDING,
     ratings: Path | None = None,
     ratings_season: str | None = None,
+    season: Season | str | None = None,
 ) -> SimilarPlayers:
     """The `count` players nearest `by` one measure, each with his place by all three.
 
-    `ratings` is a table of the user's own, whose columns are joined on.
+    All are compared in one `season`: by default, his latest. `ratings` is a table of the user's
+    own, whose columns are joined on.
     """
     require_setting(count >= 1, f"count is {count}; give 1 or more.")
     require_setting(by in list(Measure), f"by is {by}; give one of {', '.join(Measure)}.")
     player = find_player(warehouse, name)
     warehouse.require_model()
-    sample, season = _sample_and_season(warehouse, player)
-    others = _compared(warehouse, player, season, count, min_shots)
+    season = choose_season(_embedded_seasons(warehouse, player), season, player.name)
+    sample, others = _compared(warehouse, player, season, count, min_shots)
     ranked = others.dropna(subset=f"{by}_rank").sort_values(f"{by}_rank")
     if ranked.empty:
         raise NotFoundError(
             f"{player.name} cannot be compared by {by}: {_LACKS[Measure(by)].format(season)}."
         )
-    neighbours = ranked.head(count).reset_index(drop=True)
+    neighbours = ranked.head(count).reset_index(drop=True).assign(**season._asdict())
     warnings = sample.warnings(f"{player.name}'s profile", FEW_PLAYER_SHOTS)
     if few := int(neighbours["few_shots"].sum()):
         warnings.append(
@@ -77,7 +82,7 @@ def similar_players(
     rating_columns: list[str] = []
     if ratings is not None:
         neighbours, rating_columns, unrated = join_ratings(
-            neighbours, Path(ratings), season, ratings_season
+            neighbours, Path(ratings), season.season, ratings_season
         )
         if unrated:
             warnings.append(f"{Path(ratings).name} has no row for {', '.join(unrated)}.")
@@ -85,63 +90,58 @@ def similar_players(
 
 
 _LACKS = {
-    Measure.NMF: "there are too few shooters to find patterns in where they shoot from",
-    Measure.STATS: "this home has no {} season tables that list him and the others",
+    Measure.NMF: "there are no patterns of shot location for the {}",
+    Measure.STATS: "this home has no season tables of the {} that list him and the others",
 }
 
 
-def _sample_and_season(warehouse: Warehouse, player: Named) -> tuple[Sample, str]:
-    """His season is the one in which most of his tracked games fall."""
-    (row,) = warehouse.rows(
-        f"""SELECT sum(shots) AS shots, count(*) AS games, mode({SEASON_SQL}) AS season
-        FROM shooter_game_embeddings WHERE player_id = $player""",
+def _embedded_seasons(warehouse: Warehouse, player: Named) -> list[Season]:
+    seasons = seasons_where(
+        warehouse,
+        "game_id IN (SELECT game_id FROM shooter_game_embeddings WHERE player_id = $player)",
         player=player.id,
     )
-    if not row["games"]:
+    if not seasons:
         raise NotFoundError(
             f"{player.name} is on a roster, but the model has seen no tracked shot of his. "
             "Add games in which he shoots, and run the pipeline again."
         )
-    return Sample(row["shots"], row["games"]), row["season"]
+    return seasons
 
 
 def _compared(
-    warehouse: Warehouse, player: Named, season: str, count: int, min_shots: int
-) -> pd.DataFrame:
-    """Every other player with enough shots, with each measure and his rank by it."""
-    others = warehouse.table(
-        """WITH profiles AS (FROM shooter_embeddings JOIN shooter_locations USING (player_id))
-        SELECT other.player_id, other.player_name, abbreviation AS team, position,
-            other.shots, other.games,
-            array_distance(other.embedding, own.embedding)::DOUBLE AS distance,
-            (SELECT corr(a, b) FROM (SELECT unnest(other.weights) a, unnest(own.weights) b))
-                AS nmf_correlation
-        FROM profiles AS other JOIN profiles AS own ON own.player_id = $player
-        LEFT JOIN players ON players.player_id = other.player_id LEFT JOIN teams USING (team_id)
-        WHERE other.player_id != $player ORDER BY other.player_id""",
-        player=player.id,
-    )
-    most_shots = max(others["shots"], default=0)
-    others = others[others["shots"] >= min_shots]
-    if others.empty:
-        raise NotFoundError(
-            f"No other player has {min_shots} tracked shots; the most is {most_shots}. "
-            "Lower --min-shots, or add games."
-        )
+    warehouse: Warehouse, player: Named, season: Season, count: int, min_shots: int
+) -> tuple[Sample, pd.DataFrame]:
+    """His sample, and each other player with enough shots, with his measures and ranks."""
     appearances, vectors = warehouse.vectors(
-        """FROM shooter_game_embeddings SEMI JOIN (
-            FROM shooter_embeddings WHERE shots >= $fewest OR player_id = $player
-        ) USING (player_id)""",
+        f"""SELECT player_id, game_id, shots, embedding FROM shooter_game_embeddings
+        SEMI JOIN (FROM shots WHERE {IN_SEASON}) USING (game_id)""",
         "embedding",
-        fewest=min_shots,
-        player=player.id,
+        **season._asdict(),
     )
+    counts = appearances.groupby("player_id")["shots"].agg(shots="sum", games="size")
+    sample = Sample(*counts.loc[player.id].tolist())
+    counts = counts.drop(player.id)
+    if not (counts["shots"] >= min_shots).any():
+        raise NotFoundError(
+            f"No other player has {min_shots} tracked shots in the {season}; the most is "
+            f"{max(counts['shots'], default=0)}. Lower --min-shots, add games, or give a --season."
+        )
+    shooters = warehouse.table(
+        f"SELECT player_id, player_name, team, position FROM ({SHOOTERS}) ORDER BY player_id",
+        **season._asdict(),
+    )
+    others = shooters.merge(counts[counts["shots"] >= min_shots], on="player_id")
+    compared = appearances["player_id"].isin([player.id, *others["player_id"]]).to_numpy()
+    appearances, vectors = appearances[compared], vectors[compared]
     ids = others["player_id"]
-    nmf_correlation = others.pop("nmf_correlation")
+    distance = ids.map(_embedding_distances(appearances, vectors, player.id))
+    nmf_correlation = ids.map(_location_correlations(warehouse, player.id, season))
     stats_distance = ids.map(_statistics_distances(warehouse, player.id, season))
     samples = map(Sample, others["shots"], others["games"])
-    return others.assign(
-        embedding_rank=_ranks(others["distance"]),
+    return sample, others.assign(
+        distance=distance,
+        embedding_rank=_ranks(distance),
         stability=ids.map(neighbour_stability(appearances, vectors, player.id, count)),
         nmf_correlation=nmf_correlation,
         nmf_rank=_ranks(-nmf_correlation),
@@ -155,11 +155,39 @@ def _ranks(remoteness: pd.Series) -> pd.Series:
     return remoteness.rank(method="first").astype("Int64")
 
 
-def _statistics_distances(warehouse: Warehouse, player_id: int, season: str) -> pd.Series:
+def _embedding_distances(
+    appearances: pd.DataFrame, vectors: np.ndarray, player_id: int
+) -> pd.Series:
+    """Between players' means over their games, which are the rows of `shooter_embeddings`."""
+    shots = appearances["shots"].to_numpy()
+    means = {
+        player: np.average(vectors[rows], axis=0, weights=shots[rows])
+        for player, rows in appearances.groupby("player_id").indices.items()
+    }
+    return pd.Series(
+        {other: np.linalg.norm(mean - means[player_id]) for other, mean in means.items()}
+    )
+
+
+def _location_correlations(warehouse: Warehouse, player_id: int, season: Season) -> pd.Series:
+    rows = warehouse.table(
+        f"""WITH locations AS (FROM shooter_locations WHERE {IN_SEASON})
+        SELECT other.player_id,
+            (SELECT corr(a, b) FROM (SELECT unnest(other.weights) a, unnest(own.weights) b)) AS r
+        FROM locations AS other JOIN locations AS own ON own.player_id = $player""",
+        player=player_id,
+        **season._asdict(),
+    )
+    return rows.set_index("player_id")["r"]
+
+
+def _statistics_distances(warehouse: Warehouse, player_id: int, season: Season) -> pd.Series:
     """Euclidean distance between z-scores. A gap that is unknown counts as the pair's mean gap."""
+    if season.playoffs or season.competition != NBA.name:
+        return pd.Series(dtype=float)  # Season tables are of the NBA's regular season.
     statistics = warehouse.table(
         f"SELECT player_id, games, {', '.join(STATISTICS)} FROM player_seasons WHERE season = $of",
-        of=season,
+        of=season.season,
     ).set_index("player_id")
     if player_id not in statistics.index:
         return pd.Series(dtype=float)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from nba_shots_dag.answers.limits import MOST_PLAYS
 from nba_shots_dag.answers.names import NotFoundError, find_player, find_team
+from nba_shots_dag.answers.seasons import choose_season, seasons_where
 from nba_shots_dag.answers.shots import Shot, find_shot, shots_named
 from nba_shots_dag.errors import require_setting
 from nba_shots_dag.warehouse.reader import Warehouse
@@ -29,6 +30,7 @@ def similar_plays(
     shooter: str | int | None = None,
     made: bool | None = None,
     points: int | None = None,
+    season: str | None = None,
 ) -> SimilarPlays:
     """The `count` plays nearest to GAME:EVENT among those that pass every filter given.
 
@@ -45,6 +47,8 @@ def similar_plays(
         "points": points,
     }
     filters = {column: value for column, value in wanted.items() if value is not None}
+    if season:
+        filters |= choose_season(seasons_where(warehouse), season, "any team")._asdict()
     nearest = _nearest(warehouse, asked, count, filters)
     nearest.insert(0, "rank", range(1, len(nearest) + 1))
     return SimilarPlays(asked, shots_named(warehouse, nearest).drop(columns="status"))

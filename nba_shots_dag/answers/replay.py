@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.answers.names import NotFoundError
-from nba_shots_dag.answers.shots import find_shot
+from nba_shots_dag.answers.shots import find_release
 from nba_shots_dag.basketball.tracking import Tracking
-from nba_shots_dag.shots.windows import BALL, LONGEST_GAP_MS, SHOOTER, cut_windows
+from nba_shots_dag.shots.lead_up import LONGEST_GAP_MS
+from nba_shots_dag.shots.windows import BALL, SHOOTER, cut_windows
 from nba_shots_dag.storage.games import load_tracking
 from nba_shots_dag.warehouse.reader import Warehouse
 
@@ -24,7 +25,7 @@ def replay(warehouse: Warehouse, shot: str) -> dict[str, Any]:
     each with a `path` of `[x_ft, y_ft]`; `ball` has a height too. `side` is the sign of the
     shooter's y over his run-up: two plays of opposite sides look alike once one is mirrored.
     """
-    found = find_shot(warehouse, shot)
+    found = find_release(warehouse, shot)
     release = warehouse.table(
         """SELECT release_unix_ms, shooter_id, basket FROM shots
         WHERE game_id = $game AND event_id = $event""",

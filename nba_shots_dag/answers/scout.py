@@ -10,19 +10,22 @@ from nba_shots_dag.answers.names import Named, NotFoundError, find_team
 from nba_shots_dag.answers.play_kinds import cluster_plays, describe, name_kinds
 from nba_shots_dag.answers.replay import replay
 from nba_shots_dag.answers.samples import FEW_TEAM_SHOTS, Sample
-from nba_shots_dag.answers.shots import period_name, records, shots_where
-from nba_shots_dag.reports.court_svg import court_path, line_path
+from nba_shots_dag.answers.seasons import IN_SEASON, choose_season, seasons_where
+from nba_shots_dag.answers.shots import SOUND, moment, records, shots_where
+from nba_shots_dag.basketball.season import Season
+from nba_shots_dag.reports.court_svg import court_drawing, line_path
 from nba_shots_dag.reports.page import render_page
 from nba_shots_dag.warehouse.reader import Warehouse
 
 KINDS_SHOWN, CLIPS = 4, 3
-PICTURED_S, PICTURED_SPOTS = 2.5, 150
+PICTURED_S, PICTURED_SPOTS, PICTURED_DEPTH_FT = 2.5, 150, 32.75
 SIDES = {"attack": "team_id", "defence": "opponent_id"}
 
 
 @dataclass(frozen=True)
 class ScoutingReport:
     team: Named
+    season: Season
     samples: dict[str, Sample]
     kinds: pd.DataFrame
     """One row per side and kind of play, commonest first. The page shows each side's first four."""
@@ -30,32 +33,39 @@ class ScoutingReport:
     page: str
 
 
-def scout(warehouse: Warehouse, team: str | int, *, replays_at: str = "") -> ScoutingReport:
+def scout(
+    warehouse: Warehouse, team: str | int, *, season: str | None = None, replays_at: str = ""
+) -> ScoutingReport:
     """Kinds are clustered over all teams' shots, so that a team's shares compare with the league's.
 
-    Given `replays_at`, each clip also links to that address followed by its GAME:EVENT.
+    Only the shots of one `season` count: by default, the team's latest. Given `replays_at`, each
+    clip also links to that address followed by its GAME:EVENT.
     """
     found = find_team(warehouse, team)
     warehouse.require_model()
-    league = _league_plays(warehouse)
-    sides = {side: league[league[column] == found.id] for side, column in SIDES.items()}
-    if any(plays.empty for plays in sides.values()):
+    known = seasons_where(warehouse, f"{SOUND} AND $id IN (team_id, opponent_id)", id=found.id)
+    chosen = choose_season(known, season, found.name)
+    league, vectors = _league_plays(warehouse, chosen)
+    if not all((league[column] == found.id).any() for column in SIDES.values()):
         raise NotFoundError(
-            f"The model has not seen tracked shots both by and against {found.name}. "
-            "Add games of theirs, and run the pipeline again."
+            f"The model has not seen tracked shots both by and against {found.name} in the "
+            f"{chosen}. Add games of theirs, and run the pipeline again."
         )
+    league = _with_kinds(league, vectors, chosen)
+    sides = {side: league[league[column] == found.id] for side, column in SIDES.items()}
     samples = {side: Sample(len(p), p["game_id"].nunique()) for side, p in sides.items()}
     warnings = min(samples.values()).warnings("this report", FEW_TEAM_SHOTS)
     kinds = {side: _kinds(plays, league) for side, plays in sides.items()}
     context = {
         "team": found,
+        "season": chosen,
         "warnings": warnings,
         "dates": pd.concat(sides.values())["date"].agg(["min", "max"]).tolist(),
         "league": _points(league),
         "league_kinds": league["kind"].nunique(),
-        "court": court_path(),
+        "court": court_drawing(chosen.court, 0.5, PICTURED_DEPTH_FT),
         "replays_at": replays_at,
-        "period_name": period_name,
+        "moment": moment,
         "sides": {
             side: {"sample": samples[side], **_section(warehouse, plays, kinds[side])}
             for side, plays in sides.items()
@@ -63,18 +73,26 @@ def scout(warehouse: Warehouse, team: str | int, *, replays_at: str = "") -> Sco
     }
     page = render_page("scout.html", context, **warehouse.provenance.banners)
     rows = pd.concat(kinds, names=["side"]).reset_index("side").reset_index(drop=True)
-    return ScoutingReport(found, samples, rows, warnings, page)
+    return ScoutingReport(found, chosen, samples, rows.assign(**chosen._asdict()), warnings, page)
 
 
-def _league_plays(warehouse: Warehouse) -> pd.DataFrame:
-    """Every scored and embedded shot, the most typical of its kind first."""
+def _league_plays(warehouse: Warehouse, season: Season) -> tuple[pd.DataFrame, np.ndarray]:
+    """A season's scored shots, and their embeddings."""
+    condition = f"{SOUND} AND {IN_SEASON}"
     keys, vectors = warehouse.vectors(
-        "FROM situation_embeddings SEMI JOIN shot_quality USING (game_id, event_id) "
-        "ORDER BY game_id, event_id",
+        f"""FROM situation_embeddings SEMI JOIN shot_quality USING (game_id, event_id)
+        SEMI JOIN (FROM shots WHERE {condition}) USING (game_id, event_id)
+        ORDER BY game_id, event_id""",
         "embedding",
+        **season._asdict(),
     )
-    plays = keys.join(cluster_plays(vectors)).merge(shots_where(warehouse, "status = 'ok'"))
-    plays = plays.assign(**name_kinds(plays))
+    return keys.merge(shots_where(warehouse, condition, **season._asdict())), vectors
+
+
+def _with_kinds(plays: pd.DataFrame, vectors: np.ndarray, season: Season) -> pd.DataFrame:
+    """Each play with its kind, the most typical of each first."""
+    plays = plays.join(cluster_plays(vectors))
+    plays = plays.assign(**name_kinds(plays, season.court))
     return plays.sort_values(["fits_name", "from_centre"], ascending=[False, True])
 
 

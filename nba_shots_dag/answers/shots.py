@@ -1,6 +1,7 @@
 """Naming a shot as GAME:EVENT, and the row that describes it wherever it is listed."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 import pandas as pd
@@ -10,13 +11,13 @@ from nba_shots_dag.answers.names import NotFoundError
 from nba_shots_dag.basketball.competition import COMPETITIONS, Competition
 from nba_shots_dag.warehouse.reader import Warehouse
 
-Shot = dict[str, Any]
+Shot = Mapping[str, Any]
 
-# The fourth and fifth digits of a game id are the year in which its season began.
-SEASON_SQL = """printf('20%s-%02d', game_id[4:5], (try_cast(game_id[4:5] AS INTEGER) + 1) % 100)"""
+# The SQL twin of `shots.doubts.is_sound`.
+SOUND = "status = 'ok' AND len(doubts) = 0"
 
 # Simulated games have no video, and their ids may be those of real games.
-_DESCRIBED = f"""
+_DESCRIBED = """
 SELECT game_id || ':' || event_id AS shot, game_id, event_id, game_date::TEXT AS date, period,
     printf('%d:%02d', floor(logged_clock / 60)::INTEGER, floor(logged_clock % 60)::INTEGER)
         AS clock,
@@ -24,11 +25,13 @@ SELECT game_id || ':' || event_id AS shot, game_id, event_id, game_date::TEXT AS
     shots.team_id, attack.abbreviation AS team, opponent_id, defence.abbreviation AS opponent,
     action_type, made, points, assisted, p_make, expected_points, x_ft, y_ft, shot_distance_ft,
     closest_defender_ft, shot_clock, description, status, competition, season, playoffs,
-    CASE WHEN NOT (SELECT simulated FROM provenance) THEN
-        'https://www.nba.com/stats/events?GameEventID=' || event_id || '&GameID=' || game_id
-        || '&Season=' || {SEASON_SQL} || '&flag=1&title=' || url_encode(coalesce(description, ''))
+    doubts, mended,
+    CASE WHEN competition = 'NBA' AND NOT (SELECT simulated FROM provenance) THEN
+        'https://www.nba.com/stats/events?GameEventID=' || event_id
+        || '&GameID=' || url_encode(game_id) || '&Season=' || url_encode(season)
+        || '&flag=1&title=' || url_encode(coalesce(description, ''))
     END AS video_url
-FROM (FROM shots WHERE {{condition}}) AS shots
+FROM (FROM shots WHERE {condition}) AS shots
 LEFT JOIN shot_quality USING (game_id, event_id)
 LEFT JOIN (SELECT game_id, game_date FROM games WHERE status = 'ok') USING (game_id)
 LEFT JOIN players ON player_id = shooter_id
@@ -44,16 +47,25 @@ class ShotId(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Read GAME:EVENT. The game id may have lost its leading zeros."""
-        parts = re.fullmatch(r"\s*([0-9]{1,10})\s*:\s*([0-9]{1,9})\s*", text)
-        if parts is None:
+        """Read GAME:EVENT. The game's id is any text, so the last colon parts the two."""
+        game_id, _, event_id = (part.strip() for part in text.rpartition(":"))
+        if not (game_id and re.fullmatch("[0-9]{1,9}", event_id)):
             raise NotFoundError(
                 f'"{text[:60]}" does not name a shot. Write GAME:EVENT, such as 0021500492:25.'
             )
-        return cls(parts[1].zfill(10), int(parts[2]))
+        return cls(game_id, int(event_id))
 
     def __str__(self) -> str:
         return f"{self.game_id}:{self.event_id}"
+
+
+def game_named(warehouse: Warehouse, typed: str) -> str:
+    """The game with this id, or else the one whose id it is without leading zeros; or `typed`."""
+    rows = warehouse.rows(
+        "SELECT DISTINCT game_id FROM games WHERE ltrim(game_id, '0') = ltrim($typed, '0')",
+        typed=typed,
+    )
+    return rows[0]["game_id"] if len(rows) == 1 else typed
 
 
 def shots_where(warehouse: Warehouse, condition: str, **parameters: Any) -> pd.DataFrame:
@@ -74,40 +86,55 @@ def shots_named(warehouse: Warehouse, named: pd.DataFrame) -> pd.DataFrame:
 
 def find_attempt(warehouse: Warehouse, shot: str) -> Shot:
     """The logged attempt that GAME:EVENT names, with or without tracking."""
-    shot_id = ShotId.parse(shot)
+    game_id, event_id = ShotId.parse(shot)
+    shot_id = ShotId(game_named(warehouse, game_id), event_id)
     sql = _DESCRIBED.format(condition="game_id = $game_id AND event_id = $event_id")
     for row in warehouse.rows(sql, **shot_id._asdict()):
         return row
     raise NotFoundError(f"There is no shot {shot_id}: {_why_unknown(warehouse, shot_id)}")
 
 
-def find_shot(warehouse: Warehouse, shot: str) -> Shot:
+def find_release(warehouse: Warehouse, shot: str) -> Shot:
     """The same, but only if its release was found."""
     attempt = find_attempt(warehouse, shot)
     if attempt["status"] != "ok":
-        nearest = _nearest_tracked(warehouse, ShotId.parse(shot))
-        raise NotFoundError(
-            f"Shot {attempt['shot']} ({headline(attempt)}) is in the scorer's log, but there is "
-            f"no tracking of its release: {attempt['status']}. {nearest}"
+        why = (
+            f"is in the scorer's log, but there is no tracking of its release: {attempt['status']}"
         )
+        raise _unusable(warehouse, attempt, why)
     return attempt
+
+
+def find_shot(warehouse: Warehouse, shot: str) -> Shot:
+    """The same, but only if it is also free of doubts, as the model's shots are."""
+    found = find_release(warehouse, shot)
+    if found["doubts"]:
+        why = f"has no rating or similar plays, because of doubts: {'; '.join(found['doubts'])}"
+        raise _unusable(warehouse, found, why)
+    return found
 
 
 def competition_of(shot: Shot) -> Competition:
     return COMPETITIONS[shot["competition"]]
 
 
-def period_name(period: int) -> str:
-    return f"Q{period}" if period <= 4 else f"OT{period - 4}"
+def moment(shot: Shot) -> str:
+    """Such as Q4 1:05."""
+    return f"{competition_of(shot).name_of(shot['period'])} {shot['clock']}"
 
 
 def headline(shot: Shot) -> str:
-    return f"{shot['shooter']}, {period_name(shot['period'])} {shot['clock']}"
+    return f"{shot['shooter']}, {moment(shot)}"
 
 
 def records(rows: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows as plain Python values, with None for whatever is missing."""
     return pa.Table.from_pandas(rows, preserve_index=False).to_pylist()
+
+
+def _unusable(warehouse: Warehouse, shot: Shot, why: str) -> NotFoundError:
+    others = _nearest_tracked(warehouse, ShotId(shot["game_id"], shot["event_id"]))
+    return NotFoundError(f"Shot {shot['shot']} ({headline(shot)}) {why}. {others}")
 
 
 def _why_unknown(warehouse: Warehouse, shot_id: ShotId) -> str:
@@ -127,7 +154,7 @@ def _why_unknown(warehouse: Warehouse, shot_id: ShotId) -> str:
 
 def _nearest_tracked(warehouse: Warehouse, shot_id: ShotId) -> str:
     rows = warehouse.rows(
-        """SELECT game_id || ':' || event_id AS shot FROM shots WHERE status = 'ok'
+        f"""SELECT game_id || ':' || event_id AS shot FROM shots WHERE {SOUND}
         ORDER BY game_id != $game_id, game_id, abs(event_id - $event_id), event_id LIMIT 3""",
         **shot_id._asdict(),
     )

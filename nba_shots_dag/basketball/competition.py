@@ -21,6 +21,12 @@ class Competition:
         """Seconds in a period, counted from 1."""
         return self.period_s if period <= self.periods else self.overtime_s
 
+    def name_of(self, period: int) -> str:
+        """Such as Q4, H2 or OT1."""
+        if period > self.periods:
+            return f"OT{period - self.periods}"
+        return {4: "Q", 2: "H"}.get(self.periods, "P") + str(period)
+
 
 NBA = Competition(
     "NBA",

@@ -36,7 +36,7 @@ class Court:
 
     @property
     def baseline_x_ft(self) -> float:
-        """In the half-court frame, as are the next two."""
+        """In the half-court frame, as are the next three."""
         return -self.basket_from_baseline_ft
 
     @property
@@ -46,6 +46,11 @@ class Court:
     @property
     def sideline_y_ft(self) -> float:
         return self.width_ft / 2
+
+    @property
+    def corner_depth_ft(self) -> float:
+        """The x at which the straight line of the corner three meets the arc."""
+        return (self.three_point_radius_ft**2 - self.corner_three_ft**2) ** 0.5
 
     def to_half_court(self, xy: np.ndarray, basket: int | np.ndarray) -> np.ndarray:
         """Full-court points [..., 2] as seen by the team attacking `basket` (0 or 1).

@@ -1,11 +1,12 @@
 """The span that a player's or a team's figures cover. They never pool two."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
-from nba_shots_dag.basketball.competition import SEASON_KEY
+from nba_shots_dag.basketball.competition import COMPETITIONS, SEASON_KEY
+from nba_shots_dag.basketball.court import Court
 
 
 class Season(NamedTuple):
@@ -14,6 +15,14 @@ class Season(NamedTuple):
     competition: str
     season: str
     playoffs: bool
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> Self:
+        return cls._make(row[name] for name in SEASON_KEY)
+
+    @property
+    def court(self) -> Court:
+        return COMPETITIONS[self.competition].court
 
     def __str__(self) -> str:
         part = "play-offs" if self.playoffs else "regular season"
@@ -30,8 +39,8 @@ def latest_first(seasons: Iterable[Season]) -> list[Season]:
 
 def seasons_in(rows: pd.DataFrame) -> list[Season]:
     """Those that `rows` have, latest first."""
-    distinct = rows[list(SEASON_KEY)].drop_duplicates().to_dict("split")["data"]
-    return latest_first(map(Season._make, distinct))
+    distinct = rows[list(SEASON_KEY)].drop_duplicates().to_dict("records")
+    return latest_first(map(Season.of, distinct))
 
 
 def per_season(rows: pd.DataFrame, work: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:

@@ -12,7 +12,7 @@ import typer
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.cli.rows import JsonOption, print_json, print_table, say, warn
 from nba_shots_dag.cli.shared import HomeOption, err
-from nba_shots_dag.cli.similar import ShotArgument
+from nba_shots_dag.cli.similar import SeasonOption, ShotArgument
 from nba_shots_dag.home import DEFAULT_HOME, Home
 
 OutputOption = Annotated[
@@ -47,7 +47,7 @@ def explain(
 
         answer = explain_shot(warehouse, shot, beside_nearest=nearest)
         warn(warehouse.provenance)
-    path = output or _report_path(home, f"explain-{found['shot']}")
+    path = output or _report_path(home, "explain", found["shot"])
     _write(path, answer.page, in_browser)
     if as_json:
         print_json(records(answer.attention))
@@ -65,6 +65,7 @@ def explain(
 
 def scout(
     team: Annotated[str, typer.Argument(help="A team's abbreviation, name or part of it.")],
+    season: SeasonOption = None,
     output: OutputOption = None,
     in_browser: OpenOption = False,
     as_json: JsonOption = False,
@@ -77,15 +78,16 @@ def scout(
     from nba_shots_dag.warehouse.reader import Warehouse
 
     with Warehouse(home) as warehouse:
-        report = scout_team(warehouse, team)
+        report = scout_team(warehouse, team, season=season)
         warn(warehouse.provenance, report.warnings)
-    path = output or _report_path(home, f"scout-{report.team.abbreviation or report.team.id}")
+    name = f"{report.team.abbreviation or report.team.id}{f' {report.season}' if season else ''}"
+    path = output or _report_path(home, "scout", name)
     _write(path, report.page, in_browser)
     if as_json:
         print_json(records(report.kinds))
     else:
         for side, verb in (("attack", "create"), ("defence", "concede")):
-            say(f"What {report.team.name} {verb} ({report.samples[side]})", "bold")
+            say(f"What {report.team.name} {verb}, {report.season} ({report.samples[side]})", "bold")
             columns = {
                 "Kind of play": "{kind}",
                 "Shots": "{shots:d}",
@@ -124,9 +126,9 @@ def _keep_to_one_thread() -> None:
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
-def _report_path(home: Path, name: str) -> Path:
-    plain = re.sub(r"\W", "-", name)[:80]
-    return Home(home).reports / f"{plain}.html"
+def _report_path(home: Path, kind: str, name: str) -> Path:
+    plain = re.sub(r"\W", "-", name)[-80:]
+    return Home(home).reports / f"{kind}-{plain}.html"
 
 
 def _write(path: Path, page: str, in_browser: bool) -> None:

@@ -28,6 +28,10 @@ ShotArgument = Annotated[
         metavar="GAME:EVENT", help="A shot, such as 0021500492:25.", callback=_names_a_shot
     ),
 ]
+SeasonOption = Annotated[
+    str | None,
+    typer.Option(help='Such as 2015-16 or "2015-16 playoffs". By default, the latest with shots.'),
+]
 
 
 def similar_plays(
@@ -45,6 +49,9 @@ def similar_plays(
     points: Annotated[
         int | None, typer.Option(min=2, max=3, help="Only twos, or only threes.")
     ] = None,
+    season: Annotated[
+        str | None, typer.Option(help='Only one season, such as 2015-16 or "2015-16 playoffs".')
+    ] = None,
     csv: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Also write the clip list to this file.")
     ] = None,
@@ -54,7 +61,7 @@ def similar_plays(
     """List the plays most like a shot, with links to their video."""
     from nba_shots_dag.answers import plays
     from nba_shots_dag.answers.clips import clip_list
-    from nba_shots_dag.answers.shots import headline, period_name, records
+    from nba_shots_dag.answers.shots import headline, moment, records
     from nba_shots_dag.warehouse.reader import Warehouse
 
     with Warehouse(home) as warehouse:
@@ -67,6 +74,7 @@ def similar_plays(
             shooter=shooter,
             made=None if outcome is None else outcome == "made",
             points=points,
+            season=season,
         )
         rows = records(answer.plays)
         warn(warehouse.provenance, [] if rows else ["No other play passes these filters."])
@@ -81,7 +89,7 @@ def similar_plays(
         columns: dict[str, Cell] = {
             "Shot": "{shot}",
             "Date": "{date}",
-            "Clock": lambda row: f"{period_name(row['period'])} {row['clock']}",
+            "Clock": moment,
             "Shooter": "{shooter}",
             "Team": "{team}",
             "Vs": "{opponent}",
@@ -89,10 +97,12 @@ def similar_plays(
             "Chance": "{p_make:.0%}",
             "Distance": "{distance:.2f}",
         }
+        if any(row["mended"] for row in rows):
+            columns["Mended"] = lambda row: "; ".join(row["mended"])
         print_table(rows, columns)
         for row in rows:
             if row["video_url"]:
-                say(f"{row['shot']:<15}{row['video_url']}", "dim")
+                say(f"{row['shot']:<14} {row['video_url']}", "dim")
 
 
 def similar_players(
@@ -105,6 +115,7 @@ def similar_players(
         Literal["embedding", "nmf", "stats"],
         typer.Option(case_sensitive=False, help="The measure that picks and orders the players."),
     ] = "embedding",
+    season: SeasonOption = None,
     ratings: Annotated[
         Path | None, typer.Option(help="A CSV of your own ratings, joined on as further columns.")
     ] = None,
@@ -128,6 +139,7 @@ def similar_players(
             count=count,
             min_shots=min_shots,
             by=by,
+            season=season,
             ratings=ratings,
             ratings_season=ratings_season,
         )
@@ -137,7 +149,7 @@ def similar_players(
         own = {"query_name": answer.player.name, "query_shots": answer.sample.shots}
         print_json([row | own | {"query_games": answer.sample.games} for row in rows])
         return
-    say(f"Shooters like {answer.player.name} ({answer.sample})", "bold")
+    say(f"Shooters like {answer.player.name}, {answer.season} ({answer.sample})", "bold")
     columns: dict[str, Cell] = {
         "Player": lambda row: f"{row['player_name']}{' (few)' * row['few_shots']}",
         "Team": "{team}",

@@ -8,12 +8,13 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, NotFound
 
 from nba_shots_dag.answers.names import NotFoundError
-from nba_shots_dag.answers.shots import period_name
+from nba_shots_dag.answers.shots import moment
+from nba_shots_dag.basketball.season import Season
 from nba_shots_dag.errors import NbaShotsError, SettingsError
 from nba_shots_dag.explorer import browse, shot
 from nba_shots_dag.explorer.colours import QUALITY_SCALE, quality_colour
 from nba_shots_dag.home import Home
-from nba_shots_dag.reports.court_svg import court_path
+from nba_shots_dag.reports.court_svg import court_drawing
 from nba_shots_dag.reports.page import MISSING
 from nba_shots_dag.warehouse.reader import Warehouse
 
@@ -33,8 +34,10 @@ def create_app(home: Home) -> Flask:
         "trim_blocks": True,
         "lstrip_blocks": True,
     }
-    app.jinja_env.globals.update(court=court_path(), quality_scale=QUALITY_SCALE)
-    app.jinja_env.filters.update(number=_number, period=period_name, colour=quality_colour)
+    app.jinja_env.globals.update(
+        court_drawing=court_drawing, season_of=Season.of, when=moment, quality_scale=QUALITY_SCALE
+    )
+    app.jinja_env.filters.update(number=_number, colour=quality_colour)
     app.register_blueprint(browse.pages)
     app.register_blueprint(shot.pages)
     app.register_error_handler(NbaShotsError, _explain_failure)

@@ -1,19 +1,22 @@
 """One shot's page, and the data that it asks for."""
 
+import io
 from typing import Any
 
-from flask import Blueprint, Response, g, render_template, request
+from flask import Blueprint, Response, g, render_template, request, send_file
 
 from nba_shots_dag.answers import names
 from nba_shots_dag.answers.clips import clip_list
 from nba_shots_dag.answers.plays import SimilarPlays, similar_plays
 from nba_shots_dag.answers.replay import replay
-from nba_shots_dag.answers.shots import ShotId, find_attempt, records
+from nba_shots_dag.answers.shots import ShotId, competition_of, find_attempt, records
 from nba_shots_dag.errors import NbaShotsError
+from nba_shots_dag.reports.court_svg import court_drawing
 
-pages = Blueprint("shot", __name__, url_prefix="/shot/<shot>")
+pages = Blueprint("shot", __name__, url_prefix="/shot/<path:shot>")
 
 LISTED_PLAYS = 20
+_COURT_MARGIN_FT = 2
 _FILTERS = ("opponent", "team", "shooter", "outcome", "points")
 
 
@@ -30,6 +33,7 @@ def page(shot: str) -> str:
     return render_template(
         "shot.html",
         shot=attempt,
+        court=court_drawing(competition_of(attempt).court, _COURT_MARGIN_FT),
         plays=plays,
         why_none=why_none,
         beside=next(chosen, plays[0] if plays else None),
@@ -40,7 +44,8 @@ def page(shot: str) -> str:
 
 @pages.get("/replay.json")
 def replay_frames(shot: str) -> dict[str, Any]:
-    return replay(g.warehouse, shot)
+    court = competition_of(find_attempt(g.warehouse, shot)).court
+    return replay(g.warehouse, shot) | {"court": court_drawing(court, _COURT_MARGIN_FT)}
 
 
 @pages.get("/attention.json")
@@ -60,11 +65,8 @@ def explanation(shot: str) -> str:
 @pages.get("/clips.csv")
 def clips(shot: str) -> Response:
     name = "plays-like-{}-{}.csv".format(*ShotId.parse(shot))
-    return Response(
-        clip_list(_similar(shot).plays),
-        mimetype="text/csv",
-        headers={"Content-Disposition": f"attachment; filename={name}"},
-    )
+    listed = io.BytesIO(clip_list(_similar(shot).plays))
+    return send_file(listed, "text/csv", as_attachment=True, download_name=name)
 
 
 def _filters() -> dict[str, str]:

@@ -56,7 +56,7 @@ def embed(network: ShotNetwork, graphs: ShotGraphs) -> ShotEmbeddings:
         return [output.situation, entities[:, SHOOTER], attack.mean(dim=1), defence.mean(dim=1)]
 
     keys = graphs.shots["game_id"].to_numpy(str), graphs.shots["event_id"].to_numpy()
-    return ShotEmbeddings(*evaluate(network, graphs, pick), *keys)
+    return ShotEmbeddings._make([*evaluate(network, graphs, pick), *keys])
 
 
 def attention(network: ShotNetwork, graphs: ShotGraphs) -> Attention:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.basketball.season import per_season
-from nba_shots_dag.ratings.shot_locations import location_weights
+from nba_shots_dag.ratings.shot_locations import PATTERNS, location_weights
 
 
 def mean_embeddings(
@@ -30,7 +30,8 @@ def shooter_locations(shots: pd.DataFrame) -> pd.DataFrame:
     """Each shooter's `weights` on the patterns of shot location in each season."""
 
     def weights(own: pd.DataFrame) -> pd.DataFrame:
-        shares = location_weights(own)
+        # A season of few shooters has fewer patterns, and the table's vectors share one width.
+        shares = location_weights(own).reindex(columns=range(PATTERNS), fill_value=0.0)
         return pd.DataFrame({"player_id": shares.index, "weights": list(shares.to_numpy())})
 
     return per_season(shots, weights)

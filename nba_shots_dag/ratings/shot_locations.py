@@ -58,7 +58,7 @@ def location_weights(shots: pd.DataFrame) -> pd.DataFrame:
 def _shot_charts(shots: pd.DataFrame) -> pd.DataFrame:
     """A smoothed map per shooter that sums to one, so that how much he shoots does not count."""
     shooter_of, shooters = pd.factorize(shots["shooter_id"], sort=True)
-    # Heaves count in the outermost cells.
+    # The grid is laid from the basket, on any court. Shots beyond it count in its outermost cells.
     column = np.digitize(shots["x_ft"], _X_EDGES_FT[1:-1])
     row = np.digitize(shots["y_ft"], _Y_EDGES_FT[1:-1])
     counts = np.zeros((len(shooters), len(_X_EDGES_FT) - 1, len(_Y_EDGES_FT) - 1))

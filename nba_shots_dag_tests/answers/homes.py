@@ -38,10 +38,14 @@ def home_full_of_markup(home, folder):
         markup=MARKUP,
     )
     for game in copy.games.glob("0*"):
-        tracking = load_tracking(copy, game.name)
-        renamed = dataclasses.replace(tracking, roster=tracking.roster.assign(player_name=MARKUP))
-        renamed.save(game_store(copy, game.name, "raw_tracking").current().folder / TRACKING_FILE)
+        _rename_players(copy, game.name)
     return copy
+
+
+def _rename_players(home, game_id):
+    tracking, store = load_tracking(home, game_id), game_store(home, game_id, "raw_tracking")
+    renamed = dataclasses.replace(tracking, roster=tracking.roster.assign(player_name=MARKUP))
+    store.replace("renamed", lambda folder: renamed.save(folder / TRACKING_FILE) or {})
 
 
 def a_shot(home):
@@ -56,6 +60,34 @@ def losing_tracking(shot):
     where = f"WHERE game_id || ':' || event_id = '{shot}'"
     return f"""UPDATE shots SET status = 'ball not tracked', x_ft = NULL, y_ft = NULL {where};
         DELETE FROM shot_quality {where}; DELETE FROM situation_embeddings {where}"""
+
+
+def doubting(shot, values="closest_defender_ft = NULL, shot_clock = NULL"):
+    """The SQL after which `shot` has the doubts in the parameter `doubts`."""
+    where = f"WHERE game_id || ':' || event_id = '{shot}'"
+    return f"""UPDATE shots SET doubts = $doubts, {values} {where};
+        DELETE FROM shot_quality {where}; DELETE FROM situation_embeddings {where}"""
+
+
+def home_of_other_games(home, folder, game_ids, **season):
+    """The games in `game_ids` renamed as it says, and moved to another season."""
+    changes = ", ".join(f"{name} = ${name}" for name in season)
+    ids = {"old": list(game_ids), "new": list(game_ids.values())}
+    statements = [f"UPDATE {t} SET {changes} WHERE game_id IN $old" for t in ("games", "shots")]
+    statements += [
+        f"UPDATE {table} SET game_id = $new[list_position($old, game_id)] WHERE game_id IN $old"
+        for table in (
+            "games",
+            "shots",
+            "shot_quality",
+            "situation_embeddings",
+            "shooter_game_embeddings",
+        )
+    ]
+    copy = changed_home(home, folder, ";".join(statements), **ids, **season)
+    for old, new in game_ids.items():
+        copy.folder_of("games", old).rename(copy.folder_of("games", new))
+    return copy
 
 
 WITHOUT_MODEL = """UPDATE provenance SET quality_model_id = NULL, embedding_model_id = NULL;

@@ -79,7 +79,7 @@ def test_a_minimum_that_nobody_reaches_says_what_is_reached(warehouse, star):
 def test_without_season_tables_the_other_measures_still_answer(built_home, tmp_path, star):
     with Warehouse(changed_home(built_home, tmp_path, "DELETE FROM player_seasons")) as warehouse:
         answer = similar_players(warehouse, star["player_id"], min_shots=5)
-        with pytest.raises(NotFoundError, match="no 2015-16 season tables"):
+        with pytest.raises(NotFoundError, match="no season tables of the NBA 2015-16"):
             similar_players(warehouse, star["player_id"], min_shots=5, by="stats")
     assert answer.neighbours["stats_distance"].isna().all()
     assert answer.neighbours["nmf_correlation"].notna().all()

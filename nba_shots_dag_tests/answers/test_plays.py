@@ -4,14 +4,16 @@ from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from nba_shots_dag.answers.clips import clip_list
 from nba_shots_dag.answers.names import NotFoundError
 from nba_shots_dag.answers.plays import similar_plays
-from nba_shots_dag.answers.shots import ShotId, period_name
+from nba_shots_dag.answers.shots import ShotId, find_shot
 from nba_shots_dag.model.embeddings import embed
-from nba_shots_dag.pipeline.games import load_graphs
-from nba_shots_dag.pipeline.registry import champion
+from nba_shots_dag.storage.games import load_graphs
+from nba_shots_dag.storage.models import champion
 from nba_shots_dag.warehouse.reader import Warehouse
 from nba_shots_dag_tests.answers.homes import MARKUP, changed_home, losing_tracking
 
@@ -100,12 +102,14 @@ def test_simulated_games_link_to_no_video(warehouse, shot):
     assert similar_plays(warehouse, shot).plays["video_url"].isna().all()
 
 
-def test_a_game_id_may_have_lost_its_zeros():
-    assert ShotId.parse(" 21500492 : 025") == ("0021500492", 25)
+def test_a_game_id_may_have_lost_its_zeros(warehouse, shot):
+    game_id, event_id = ShotId.parse(shot)
+    assert find_shot(warehouse, f" {game_id.lstrip('0')} : 0{event_id}")["shot"] == shot
 
 
-def test_overtimes_are_named():
-    assert [period_name(period) for period in (4, 5)] == ["Q4", "OT1"]
+@given(st.text(min_size=1).map(str.strip).filter(bool), st.integers(0, 10**8))
+def test_any_text_can_be_a_game_id(game_id, event_id):
+    assert ShotId.parse(str(ShotId(game_id, event_id))) == (game_id, event_id)
 
 
 @pytest.mark.parametrize(

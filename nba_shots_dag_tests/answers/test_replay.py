@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from nba_shots_dag.answers.replay import replay, replay_of
-from nba_shots_dag.answers.shots import ShotId
+from nba_shots_dag.answers.shots import SOUND, ShotId
 from nba_shots_dag.storage.games import load_shots, load_tracking
 
 
 def test_at_time_zero_each_replay_shows_the_release_of_the_warehouse(warehouse):
-    shots = warehouse.rows("FROM shots WHERE status = 'ok' ORDER BY game_id, event_id LIMIT 25")
+    shots = warehouse.rows(f"FROM shots WHERE {SOUND} ORDER BY game_id, event_id LIMIT 25")
     assert {shot["basket"] for shot in shots} == {0, 1}
     for shot in shots:
         play = replay(warehouse, "{game_id}:{event_id}".format_map(shot))

@@ -5,6 +5,7 @@ import pytest
 from nba_shots_dag.answers.names import teams
 from nba_shots_dag.answers.play_kinds import cluster_plays, describe, name_kinds
 from nba_shots_dag.answers.scout import scout
+from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.warehouse.reader import Warehouse
 from nba_shots_dag_tests.answers.homes import changed_home
 
@@ -37,7 +38,7 @@ def test_kinds_are_named_for_what_happens_in_them():
         ],
         ignore_index=True,
     )
-    named = name_kinds(league)
+    named = name_kinds(league, NBA.court)
     assert named["kind"].unique().tolist() == [
         "Catch-and-shoot threes from the corner",
         "Drives at the rim, earlier in the clock",
@@ -49,7 +50,7 @@ def test_kinds_are_named_for_what_happens_in_them():
 
 def test_kinds_that_look_alike_still_get_names_of_their_own():
     league = pd.concat([plays(kind) for kind in range(6)], ignore_index=True)
-    assert name_kinds(league)["kind"].nunique() == 6
+    assert name_kinds(league, NBA.court)["kind"].nunique() == 6
 
 
 def test_a_description_leaves_out_what_is_unknown():

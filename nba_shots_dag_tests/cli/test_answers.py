@@ -111,7 +111,7 @@ def test_shots_that_cannot_be_answered(built_home, tmp_path, command):
     shot = a_shot(built_home)
     home = ["--home", changed_home(built_home, tmp_path, losing_tracking(shot)).root]
     assert "ball not tracked" in nba_shots(command, shot, *home, status=1)
-    assert "There is no shot 0000000001:1" in nba_shots(command, "1:1", *home, status=1)
+    assert "There is no shot 1:1" in nba_shots(command, "1:1", *home, status=1)
     assert "GAME:EVENT" in nba_shots(command, "[/b]", *home, status=2)
 
 

@@ -42,7 +42,11 @@ def test_every_kind_of_link_leads_somewhere(built_home):
                 assert response.status_code == 200, address
                 links = re.findall(r'(?:href|src)="(/[^"#]*)', response.text)
             waiting += map(html.unescape, links)
-    assert {"/reports/calibration.html", "/team//scout", "/shot/:/explain"} <= seen
+    assert {
+        "/reports/calibration.html",
+        "/team//scout?season=NBA+-+regular+season",
+        "/shot/:/explain",
+    } <= seen
     assert "/shot/:/clips.csv" in seen
 
 
@@ -62,7 +66,7 @@ def test_a_chart_has_a_dot_in_its_colour_for_each_tracked_shot(built_home, shot,
             value=shot[column],
         )
     text = text_at(built_home, page.format(shot[column]))
-    assert dict(re.findall(r'data-shot="([\d:]+)".*color="(#\w+)"', text)) == {
+    assert dict(re.findall(r'data-shot="([\d:]+)".*class="\w+" .*color="(#\w+)"', text)) == {
         "{game_id}:{event_id}".format_map(s): quality_colour(s["expected_points"]) for s in shots
     }
 
@@ -94,8 +98,8 @@ def test_search_goes_straight_to_one_match_and_lists_several(built_home, shot):
 @pytest.mark.parametrize(
     ("address", "message"),
     [
-        ("/shot/1:1", "game 0000000001 is not in this home"),
-        ("/shot/1:1/replay.json", "game 0000000001 is not in this home"),
+        ("/shot/1:1", "game 1 is not in this home"),
+        ("/shot/1:1/replay.json", "game 1 is not in this home"),
         ("/shot/<i>", "&lt;i&gt;&#34; does not name a shot"),
         ("/game/7", "There is no game"),
         ("/player/" + "9" * 30, "No player"),

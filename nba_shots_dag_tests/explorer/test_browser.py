@@ -14,7 +14,7 @@ from nba_shots_dag.answers.replay import replay
 from nba_shots_dag.answers.scout import scout
 from nba_shots_dag.explorer.server import explorer_server
 from nba_shots_dag.warehouse.reader import Warehouse
-from nba_shots_dag_tests.answers.homes import a_shot, changed_home, home_full_of_markup
+from nba_shots_dag_tests.answers.homes import a_shot, changed_home, doubting, home_full_of_markup
 
 pytestmark = pytest.mark.xdist_group("browser")
 expect.set_options(timeout=60_000)  # The first attention waits for torch to load.
@@ -59,7 +59,7 @@ def test_from_a_game_to_a_shot_to_a_similar_play(browser, built_home):
         page.locator("a[href^='/game/']").first.click()
         every_shot = page.locator(".chart a").count()
         page.get_by_text("Threes").click()
-        threes = page.locator(".chart a:not([hidden])")
+        threes = page.locator(".chart a:not([hidden], :has(.doubted))")
         expect(page.locator("#shown")).to_have_text(str(threes.count()))
         assert 0 < threes.count() < every_shot
 
@@ -97,6 +97,23 @@ def test_from_a_game_to_a_shot_to_a_similar_play(browser, built_home):
         page.get_by_label("Outcome").select_option("made")
         expect(page).to_have_url(re.compile("outcome=made"))
         expect(page.locator("#plays a .made")).to_have_count(20)
+
+
+def test_a_doubted_shot_says_why_on_the_chart_and_still_replays(browser, built_home, tmp_path):
+    shot = a_shot(built_home)
+    sql = doubting(shot, "x_ft = 38, y_ft = 0, closest_defender_ft = NULL")
+    home = changed_home(built_home, tmp_path, sql, doubts=["far from the scorer's spot"])
+    with exploring(browser, home) as page:
+        page.goto(f"/game/{shot[:10]}")
+        sound = page.locator(".chart circle:not(.doubted)").count()
+        expect(page.locator("#shown")).to_have_text(str(sound))
+        dot = page.locator(f".chart a[data-shot='{shot}']")
+        dot.hover()
+        expect(page.locator("#tip")).to_contain_text("far from the scorer's spot")
+        dot.click()
+        expect(page.locator("#doubts")).to_contain_text("far from the scorer's spot")
+        expect(page.locator("#own .status")).to_contain_text("Release")
+        assert page.get_by_role("link", name="Explain").count() == 0
 
 
 def test_a_long_list_grows_as_it_is_scrolled(browser, built_home, tmp_path):

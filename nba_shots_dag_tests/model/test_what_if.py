@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -33,6 +35,12 @@ def test_curves_start_at_the_real_scene_and_follow_whoever_is_closest(row):
     nearer = np.minimum(first["distance_ft"], starts["distance_ft"].iloc[1])
     assert first["p_make"].to_numpy() == pytest.approx(nearer.to_numpy() / 100)
     assert (SEEN.nodes[row] == before).all()
+
+
+def test_no_defender_is_moved_off_the_games_own_court():
+    shot, narrow = SEEN[[closest_ft(SEEN).argmin()]], replace(NBA.court, width_ft=0.0)
+    wide, off = (defender_what_if(LikesRoom(), shot, SEEN, court) for court in (NBA.court, narrow))
+    assert wide["moved_ft"].max() > off["moved_ft"].max() == 0
 
 
 def test_no_scene_is_more_open_than_those_seen():

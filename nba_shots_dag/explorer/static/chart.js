@@ -29,7 +29,7 @@ function applyFilters() {
     row.hidden = true;
     dots.get(shot)?.toggleAttribute("hidden", !passes);
     if (passes) unlisted.push(row);
-    if (passes && dots.has(shot)) shown.push(row.dataset);
+    if (passes && row.dataset.sound) shown.push(row.dataset);
   }
   listMore();
   const scored = shown.filter((shot) => shot.expected);
@@ -53,7 +53,8 @@ function showTip(event) {
   tip.hidden = !row;
   if (!row) return;
   const [when, who, kind, result, expected] = [...row.cells].map((cell) => cell.textContent);
-  tip.textContent = `${who} · ${when}\n${result} · ${kind}\n${expected} expected points`;
+  const rating = row.dataset.sound ? `${expected} expected points` : expected;
+  tip.textContent = `${who} · ${when}\n${result} · ${kind}\n${rating}`;
   tip.style.left = `${event.clientX}px`;
   tip.style.top = `${event.clientY}px`;
 }

@@ -2,7 +2,6 @@
 
 const TRAIL_S = 2.5;
 const PLAYER_RADIUS_FT = 1.05;
-const BASELINE_FT = -7.25;
 
 function add(parent, tag, attributes = {}) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -32,6 +31,8 @@ export class Scene {
     this.times = replay.times_s;
     this.gameClock = replay.game_clock;
     root.replaceChildren();
+    const { court } = replay;
+    for (const part of ["floor", "paint", "lines"]) add(root, "path", { class: part, d: court[part] });
     const [halos, trails, bodies, labels] = Array.from({ length: 4 }, () => add(root, "g"));
     const ball = { id: null, name: "", role: "ball", path: replay.ball };
     this.movers = [...replay.players.toReversed(), ball].map((mover) => {
@@ -48,10 +49,13 @@ export class Scene {
     const [x, y] = this.movers.at(-2).path[this.times.indexOf(0)];
     add(trails, "circle", { class: "release", cx: x, cy: y, r: 1.9 });
     // A heave needs more of the floor than a half-court play does.
-    const width = Math.max(51, x + 14);
-    root.ownerSVGElement.setAttribute("viewBox", `${BASELINE_FT} -27 ${width} 54`);
-    this.status = add(root, "text", { class: "status", x: 40.8, y: -22.6 });
-    if (flip < 0) add(root, "text", { class: "status", x: 40.8, y: 23.8 }).textContent = "Mirrored";
+    const [left, top, width, height] = court.view;
+    const view = [left, top, Math.max(width, x + 7 - left), height];
+    root.ownerSVGElement.setAttribute("viewBox", view.join(" "));
+    const corner = (cornerY) =>
+      add(root, "text", { class: "status", x: court.mid_court_x_ft - 1, y: cornerY });
+    this.status = corner(2.4 - court.sideline_y_ft);
+    if (flip < 0) corner(court.sideline_y_ft - 1.2).textContent = "Mirrored";
   }
 
   /** A halo's area, outside the player's own dot, is his share of the attention. */

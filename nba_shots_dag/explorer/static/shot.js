@@ -64,7 +64,8 @@ async function fill(stage, ownSide) {
   const root = stage.querySelector(".scene");
   // The coach may have stepped on before an answer arrives.
   const fail = (error) => caption.isConnected && (note.textContent = error.message);
-  note.textContent = "Working out the attention…";
+  const { sound } = caption.dataset;
+  note.textContent = sound ? "Working out the attention…" : "";
   try {
     const replay = await load(`${caption.dataset.address}/replay.json`);
     const flip = replay.side * ((await ownSide) ?? replay.side);
@@ -72,6 +73,7 @@ async function fill(stage, ownSide) {
     const scene = new Scene(root, replay, flip);
     scenes.set(stage, scene);
     fitTimeline();
+    if (!sound) return replay.side;
     load(`${caption.dataset.address}/attention.json`).then((shares) => {
       if (!caption.isConnected) return;
       scene.showAttention(shares);
