@@ -1,4 +1,4 @@
-"""How the ball moves, and how it moves against the players near it, about eight times a second.
+"""How the ball moves, and who is near it, about eight times a second.
 
 Faster tracking is thinned to that rate, so one set of thresholds serves every camera system.
 """
@@ -76,8 +76,6 @@ class Reach:
     sample: np.ndarray
     place: np.ndarray
     ball_ft: np.ndarray
-    drift: np.ndarray
-    """The ball's speed against his, just before or just after, whichever is less."""
 
 
 def has_ball(tracking: Tracking) -> np.ndarray:
@@ -123,13 +121,9 @@ def measure(samples: Samples) -> tuple[Ball, Reach]:
     change = (ball[after] - ball) / on_s[:, None] - (ball - ball[before]) / back_s[:, None]
     knock = np.hypot(_length(change), change[:, 2] + _GRAVITY_FT_S2 * span_s / 2)
 
-    offset = ball[:, None, :2] - tracking.positions
-    ball_ft = _length(offset)
+    x, y = (tracking.positions[..., axis] - ball[:, axis, None] for axis in (0, 1))
+    ball_ft = np.sqrt(x * x + y * y)
     sample, place = np.nonzero(ball_ft < _FURTHEST_REACH_FT)
-    drifts = (
-        _length(offset[other[sample], place] - offset[sample, place]) / step_s[sample]
-        for other, step_s in ((before, back_s), (after, on_s))
-    )
     return Ball(
         step_s=np.nan_to_num(back_s, nan=_USUAL_STEP_S),
         height_ft=ball[:, 2],
@@ -143,7 +137,7 @@ def measure(samples: Samples) -> tuple[Ball, Reach]:
         turn=np.nan_to_num(_length(change)),
         lift=np.nan_to_num(change[:, 2]),
         knock=np.nan_to_num(knock),
-    ), Reach(sample, place, ball_ft[sample, place], np.nan_to_num(np.fmin(*drifts)))
+    ), Reach(sample, place, ball_ft[sample, place])
 
 
 def _length(vectors: np.ndarray) -> np.ndarray:

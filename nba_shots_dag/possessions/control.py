@@ -3,6 +3,7 @@
 Each side has ten states: one of its five players has the ball, or it has passed or shot, and the
 ball is on its way, at the rim, loose or through the net. A second in a state costs more the worse
 the motion fits, and each change of state has a price. The story is told from the tracking alone.
+docs/touches.md says on which games the numbers below were chosen.
 """
 
 import numpy as np
@@ -86,11 +87,10 @@ def _held(ball: Ball, reach: Reach, defends: np.ndarray) -> np.ndarray:
     too_high = 10 * _ramp(ball.height_ft, 6.75, 12)
     on_the_rim = 10 * _ramp(ball.rim_ft, 2.1, 0.8)
     tipped = 3 * _ramp(ball.knock, 4, 12) * _ramp(ball.height_ft, 7, 9)
-    out_of_reach = 16 * _ramp(reach.ball_ft, 1, 6)
-    flies_past = 10 * _ramp(reach.drift, 14, 24.5)
+    out_of_reach = 16 * _ramp(reach.ball_ft, 1.2, 6.3)
     only_guards_it = 1.2 * defends * _ramp(ball.basket_ft, 40, 20)[reach.sample]
     anybody = (too_high + on_the_rim - tipped)[reach.sample]
-    return np.asarray(anybody + out_of_reach + flies_past + only_guards_it)
+    return np.asarray(anybody + out_of_reach + only_guards_it)
 
 
 def _passed(ball: Ball) -> np.ndarray:
@@ -108,16 +108,17 @@ def _after_a_shot(ball: Ball) -> dict[int, np.ndarray]:
     heads_away = 12 * _ramp(ball.closing, 2.8, -4)
 
     away_from_the_rim = 60 * _ramp(ball.rim_ft, 1.3, 3.3)
-    over_a_player = 12 * _ramp(ball.player_ft, 1.9, 1.5)
+    # Beside the rim, a ball right over a player is more likely being tipped than rolling.
+    over_a_player = 19 * _ramp(ball.player_ft, 1.9, 1.6)
 
     heads_back = 5.3 * _ramp(ball.closing, 1.3, 5) * _ramp(height_ft, 7, 9)
     climbs = 4.3 * _ramp(ball.rising, 0, 5) * _ramp(height_ft, 5, 8) * off_the_rim
     turns = 3.2 * _ramp(ball.turn, 4, 15) * off_the_rim
-    on_the_rim = 20 * _ramp(ball.rim_ft, 1.5, 0.8)
+    on_the_rim = 30 * _ramp(ball.rim_ft, 1.5, 0.8)
     within_grasp = 4 * _ramp(height_ft, 9.2, 2.4) * _ramp(ball.player_ft, 3, 2.3)
 
     beside_the_net = 20 * _ramp(ball.basket_ft, 1.25, 2.7) * _ramp(height_ft, 6, 8)
-    above_the_net = 20 * _ramp(height_ft, 9.4, 10.5)
+    above_the_net = 20 * _ramp(height_ft, 9.2, 10.5)
     gone = 10 * _ramp(ball.basket_ft, 5, 12) + 2 * _ramp(height_ft, 5.4, 4)
     return {
         SHOT: 4 + low + heads_away + lifted,

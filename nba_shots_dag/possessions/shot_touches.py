@@ -26,7 +26,8 @@ def add_touches(
     `events` are the game's rows of that table, or None if it has no play-by-play.
     """
     found = shots[KNOWN_OF_A_SHOT].dropna().astype(np.int64).sort_values("release_unix_ms")
-    found = found[np.isin(found["release_unix_ms"], tracking.unix_ms[has_ball(tracking)])]
+    with_ball = pd.Index(tracking.unix_ms[has_ball(tracking)])
+    found = found[with_ball.get_indexer(found["release_unix_ms"]) >= 0]
     return shots.join(_as_logged(shots["event_id"], events)).join(_lead_ups(tracking, found))
 
 
