@@ -13,5 +13,5 @@ from nba_shots_dag.sources.seasons import read_season
 def season_frame(data: Path, season: str) -> pd.DataFrame:
     """The 54 predictors and the rating of the qualifying players."""
     rated = rate_players(season_statistics(read_season(data, season)), ShooterSettings())
-    players = qualifying_players(rated)
+    players = qualifying_players(rated).set_index("player_id")
     return predictors(players).assign(**{RATING: players[RATING]})

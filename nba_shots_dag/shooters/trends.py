@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from nba_shots_dag.shooters.design import INTERCEPT, Scaling
 from nba_shots_dag.shooters.quantiles import as_rows, score_quantiles
@@ -11,6 +12,8 @@ from nba_shots_dag.shooters.rating import RATING, predictors
 
 SAME_SIGN_SHARE = 0.9
 CLEAR_SHARE = 0.5
+# How often a term with no effect may be said to hold, and to hold or lean.
+HOLDS_BY_CHANCE, LEANS_BY_CHANCE = 0.01, 0.05
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,9 @@ def compare_seasons(seasons: list[SeasonResults]) -> Trends:
     """Everything that takes more than one season. A table is empty if there are too few for it."""
     by_year = {int(results.season[:4]): results for results in seasons}
     pairs = [(by_year[year], by_year[year + 1]) for year in sorted(by_year) if year + 1 in by_year]
-    stability = effect_stability(pd.concat([s.coefficients for s in seasons], ignore_index=True))
+    coefficients = pd.concat([s.coefficients for s in seasons], ignore_index=True)
+    overlap = player_overlap({s.season: s.players.player_id for s in seasons})
+    stability = effect_stability(coefficients, overlap)
     if not pairs:
         return Trends(stability, pd.DataFrame(), pd.DataFrame())
     return Trends(
@@ -63,11 +68,19 @@ def compare_seasons(seasons: list[SeasonResults]) -> Trends:
     )
 
 
-def effect_stability(coefficients: pd.DataFrame) -> pd.DataFrame:
+def player_overlap(player_ids: dict[str, pd.Series]) -> pd.DataFrame:
+    """Seasons by seasons: the share of their players that two have in common."""
+    played = pd.DataFrame({s: pd.Series(1.0, ids) for s, ids in player_ids.items()}).fillna(0)
+    unit = played / np.sqrt(played.sum())
+    return unit.T @ unit
+
+
+def effect_stability(coefficients: pd.DataFrame, overlap: pd.DataFrame) -> pd.DataFrame:
     """A row per model, τ and term, over all the seasons in `coefficients`.
 
-    An effect "holds" if nine seasons in ten agree on its sign and at least half have an interval
-    clear of zero on that side. It "leans" if only the signs agree, and otherwise "varies".
+    An effect "varies" unless nine seasons in ten agree on its sign. If they do, it "holds" or
+    "leans" as far as chance would seldom give their mean, and is otherwise "unclear". To hold, it
+    also needs an interval clear of zero in half of the seasons.
     """
     keys = ["model", "tau", "term"]
     effects = coefficients[coefficients.term != INTERCEPT]
@@ -84,9 +97,20 @@ def effect_stability(coefficients: pd.DataFrame) -> pd.DataFrame:
         seasons_same_sign=("agrees", "sum"),
         seasons_clear=("clear", "sum"),
     )
+    errors = effects.set_index([*keys, "season"]).corrected_sd.unstack(fill_value=0)
+    # A player's luck can last for years. At worst all of it does, and then two seasons' errors
+    # are as correlated as their players overlap.
+    variance = (errors @ overlap.loc[errors.columns, errors.columns] * errors).sum(axis=1)
+    table = table.merge(np.sqrt(variance).rename("error").reset_index(), on=keys)
+    table["p_value"] = 2 * ndtr(-table["mean"].abs() * table.seasons / table.pop("error"))
     agreed = table.seasons_same_sign >= SAME_SIGN_SHARE * table.seasons
     clear = table.seasons_clear >= CLEAR_SHARE * table.seasons
-    table["verdict"] = np.select([agreed & clear, agreed], ["holds", "leans"], "varies")
+    verdicts = {
+        "varies": ~agreed,
+        "holds": clear & (table.p_value < HOLDS_BY_CHANCE),
+        "leans": table.p_value < LEANS_BY_CHANCE,
+    }
+    table["verdict"] = np.select(list(verdicts.values()), list(verdicts), "unclear")
     return table[table.seasons > 1]
 
 

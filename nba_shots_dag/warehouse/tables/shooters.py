@@ -1,38 +1,70 @@
 """The tables of the 3-point rating and its models."""
 
+import math
+
 from nba_shots_dag.shooters.metrics import CONTROLS, MADE_THREES, METRICS
+from nba_shots_dag.shooters.quantiles import MODELS
 from nba_shots_dag.warehouse.schema import Column, Table
 from nba_shots_dag.warehouse.tables.columns import PLAYER_ID, PLAYER_NAME
 
+_SHARE, _NOT_NEGATIVE = (0, 1), (0, math.inf)
+# A player with a handful of touches can have ratios far outside the usual ones.
+_BOUNDS = {
+    **dict.fromkeys(METRICS | CONTROLS, _NOT_NEGATIVE),
+    **dict.fromkeys(["points_per_outside_touch", "pie_difference"]),
+    **dict.fromkeys(["defensive_fg_pct", "usage"], _SHARE),
+}
 _SEASON = Column("season", "TEXT", "The season, such as 2015-16.")
 _PLAYER_KEY = ("season", "player_id")
 _PLAYER = (_SEASON, PLAYER_ID, PLAYER_NAME)
 _TEAM = Column("team", "TEXT", "The abbreviation of his last team of the season.")
 _RATING = Column(
-    "three_point_rating", "DOUBLE", "His made threes, each weighed by the closest defender."
+    "three_point_rating",
+    "DOUBLE",
+    "His made threes, each weighed by the closest defender.",
+    _NOT_NEGATIVE,
 )
 _TERM = Column("term", "TEXT", "A metric, a control, a position, team_<abbreviation> or intercept.")
-_TAU = Column("tau", "DOUBLE", "The quantile of the rating, from 0 to 1.")
+_TAU = Column("tau", "DOUBLE", "The quantile of the rating, from 0 to 1.", _SHARE)
 _FIT = (
-    Column("model", "TEXT", "balqr (adaptive-lasso quantile regression) or blasso (the mean)."),
-    Column("tau", "DOUBLE", "The quantile that balqr models. NULL for blasso."),
+    Column(
+        "model",
+        "TEXT",
+        "balqr (adaptive-lasso quantile regression) or blasso (the mean).",
+        values=("balqr", "blasso"),
+    ),
+    Column("tau", "DOUBLE", "The quantile that balqr models. NULL for blasso.", _SHARE),
 )
 _PREDICTOR = Column(
     "model",
     "TEXT",
     "balqr (conformally adjusted: the one to use), or a comparison: balqr_unadjusted, blasso,"
     " unpenalised, league (the same quantile for everyone).",
+    values=tuple(MODELS),
 )
 _SCORES = (
-    Column("pinball_loss", "DOUBLE", "Mean pinball loss in rating points; lower is better."),
-    Column("share_below", "DOUBLE", "Share of players below the prediction; should be near tau."),
+    Column(
+        "pinball_loss",
+        "DOUBLE",
+        "Mean pinball loss in rating points; lower is better.",
+        _NOT_NEGATIVE,
+    ),
+    Column(
+        "share_below",
+        "DOUBLE",
+        "Share of players below the prediction; should be near tau.",
+        _SHARE,
+    ),
 )
 _STATISTICS = (
     *_PLAYER,
     Column("team_id", "BIGINT", "His last team of the season."),
     _TEAM,
     Column("position", "TEXT", "His listed position: G, F, C or a pair such as G-F."),
-    *(Column(name, "DOUBLE", f"{meaning}.") for name, meaning in (METRICS | CONTROLS).items()),
+    *(
+        Column(name, "DOUBLE", f"{meaning}.", _BOUNDS[name])
+        for name, meaning in (METRICS | CONTROLS).items()
+    ),
     Column("points_per_game", "DOUBLE", "Points per game."),
     Column("threes_per_game", "DOUBLE", "Made threes per game."),
     Column("three_attempts_per_game", "DOUBLE", "3-point attempts per game."),
@@ -139,10 +171,17 @@ EFFECT_STABILITY = Table(
         Column("seasons_same_sign", "INTEGER", "Seasons with the sign of mean."),
         Column("seasons_clear", "INTEGER", "Seasons whose whole interval has that sign."),
         Column(
+            "p_value",
+            "DOUBLE",
+            "How often chance gives a mean this far from zero, allowing for shared players.",
+            _SHARE,
+        ),
+        Column(
             "verdict",
             "TEXT",
-            "holds (nine in ten have the sign, and half are clear), leans (only the former) or"
-            " varies.",
+            "varies, unless nine in ten have the sign. Then holds (p_value under 0.01, and half"
+            " are clear), leans (under 0.05) or unclear.",
+            values=("holds", "leans", "unclear", "varies"),
         ),
     ),
 )
@@ -154,7 +193,12 @@ NEXT_SEASON_SCORES = Table(
     (
         _SEASON,
         Column("trained_on", "TEXT", "The season whose model made the predictions."),
-        Column("players", "TEXT", "all, or new: those who did not qualify in trained_on."),
+        Column(
+            "players",
+            "TEXT",
+            "all, or new: those who did not qualify in trained_on.",
+            values=("all", "new"),
+        ),
         _PREDICTOR,
         _TAU,
         *_SCORES,
@@ -171,17 +215,4 @@ PROMISE_FOLLOW_UP = Table(
         Column("next_rating", "DOUBLE", "His rating in the next season."),
         Column("usual_next_rating", "DOUBLE", "What others with his rating went on to."),
     ),
-)
-
-TABLES = (
-    PLAYER_SEASONS,
-    PLAYER_METRICS,
-    EXCLUDED_PLAYERS,
-    COEFFICIENTS,
-    RATING_PREDICTIONS,
-    RATING_SCORES,
-    PROMISING_PLAYERS,
-    EFFECT_STABILITY,
-    NEXT_SEASON_SCORES,
-    PROMISE_FOLLOW_UP,
 )
