@@ -32,6 +32,8 @@ def quantile_process_figure(coefficients: pd.DataFrame) -> Figure:
     balqr = coefficients[coefficients.model == "balqr"].sort_values("tau")
     for metric, axes in panels.items():
         rows = balqr[balqr.term == metric]
+        if rows.empty:
+            axes.text(0.5, 0.8, "left out", transform=axes.transAxes, ha="center", color=GREY)
         x, mean = 100 * rows.tau, rows["mean"]
         axes.fill_between(x, rows.lower, rows.upper, color=BLUE, alpha=0.15, linewidth=0)
         axes.fill_between(x, mean - rows.sd, mean + rows.sd, color=BLUE, alpha=0.3, linewidth=0)

@@ -14,7 +14,7 @@ from nba_shots_dag.shooters import checks
 from nba_shots_dag.shooters.design import Scaling
 from nba_shots_dag.shooters.metrics import CONTROLS, METRICS
 from nba_shots_dag.shooters.quantiles import MEDIAN, MODELS
-from nba_shots_dag.shooters.rating import RATING, predictors
+from nba_shots_dag.shooters.rating import RATING, left_out, predictors
 from nba_shots_dag.shooters.settings import ShooterSettings
 
 TOP_SHARE = 0.05
@@ -55,6 +55,7 @@ def write_shooter_report(path: Path, report: SeasonReport, *, simulated: bool) -
         "report": report,
         "trends_page": TRENDS_PAGE,
         "percentile": percentile,
+        "left_out": [words(name) for name in left_out(report.players)],
         "faults": [
             *checks.r_hat_faults(report.coefficients, report.settings),
             *checks.ess_faults(report.coefficients, report.settings),
@@ -89,7 +90,7 @@ def _effects(report: SeasonReport) -> dict[str, Any]:
         "clear_on_average": _clear(lasso),
         "clear_at_top": _clear(top),
         "glossary": glossary.sort_values("correlation", key=abs, ascending=False),
-        "controls": [words(name) for name in CONTROLS],
+        "controls": [words(name) for name in CONTROLS if name not in left_out(report.players)],
     }
 
 

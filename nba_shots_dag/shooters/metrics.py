@@ -59,12 +59,6 @@ def season_statistics(tables: SeasonTables) -> pd.DataFrame:
     return players
 
 
-def closest_defender_shares(tables: SeasonTables) -> pd.Series:
-    """The shares of the league's 3-point attempts by the closest defender's distance in feet."""
-    attempts = _threes(tables, "FG3A").sum()
-    return attempts / attempts.sum()
-
-
 def _tracking_metrics(tables: SeasonTables) -> dict[str, pd.Series]:
     defense, passing, speed = tables["defense"], tables["passing"], tables["speed_distance"]
     return {

@@ -30,7 +30,10 @@ def rate_players(players: pd.DataFrame, settings: ShooterSettings) -> pd.DataFra
 
 
 def qualifying_players(rated: pd.DataFrame) -> pd.DataFrame:
-    """Those who qualify, best first, with every gap filled and named in `imputed`."""
+    """Those who qualify, best first, with every gap filled and named in `imputed`.
+
+    What is `left_out` stays missing.
+    """
     players = rated[rated.qualifies].drop(columns=["qualifies", "reason"])
     if len(players) < MIN_PLAYERS:
         raise NbaShotsError(
@@ -39,7 +42,7 @@ def qualifying_players(rated: pd.DataFrame) -> pd.DataFrame:
             " until more of the season has been played."
         )
     players = players.sort_values([RATING, "player_id"], ascending=[False, True], ignore_index=True)
-    gaps = players[[*METRICS, *CONTROLS, "position"]].isna()
+    gaps = players[[*_known(players), "position"]].isna()
     imputed = gaps.apply(lambda row: ", ".join(gaps.columns[row]) or None, axis=1)
     if gaps.any(axis=None):
         players = players.fillna(_nearest_players_figures(players))
@@ -49,7 +52,17 @@ def qualifying_players(rated: pd.DataFrame) -> pd.DataFrame:
 def predictors(players: pd.DataFrame) -> pd.DataFrame:
     """The metrics, the controls, three positions and the teams, of `qualifying_players`."""
     teams = pd.get_dummies(players.team, prefix="team", dtype=float)
-    return pd.concat([players[[*METRICS, *CONTROLS]], _position_flags(players), teams], axis=1)
+    return pd.concat([players[_known(players)], _position_flags(players), teams], axis=1)
+
+
+def left_out(players: pd.DataFrame) -> list[str]:
+    """The metrics and controls that the season's tables give for nobody."""
+    return [name for name in (*METRICS, *CONTROLS) if players[name].isna().all()]
+
+
+def _known(players: pd.DataFrame) -> list[str]:
+    unknown = left_out(players)
+    return [name for name in (*METRICS, *CONTROLS) if name not in unknown]
 
 
 def _position_flags(players: pd.DataFrame) -> pd.DataFrame:
@@ -62,7 +75,7 @@ def _nearest_players_figures(players: pd.DataFrame) -> pd.DataFrame:
     """Figures from the players most like each one. The rating plays no part in who they are."""
     from sklearn.impute import KNNImputer
 
-    known = pd.concat([players[[*METRICS, *CONTROLS]], _position_flags(players)], axis=1)
+    known = pd.concat([players[_known(players)], _position_flags(players)], axis=1)
     centres, scales = known.mean().fillna(0), known.std().fillna(1).replace(0, 1)
     imputer = KNNImputer(n_neighbors=IMPUTATION_NEIGHBOURS, keep_empty_features=True)
     filled = imputer.set_output(transform="pandas").fit_transform((known - centres) / scales)

@@ -1,11 +1,19 @@
-"""The JSON inside a game file, unpacked into memory and never onto the disk."""
+"""The bytes inside a file, unpacked into memory and never onto the disk.
+
+A member of a zip archive has a path like any file: `games.zip/folder/game.7z`.
+"""
 
 import gzip
+import hashlib
 import io
+import lzma
+import zipfile
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 import py7zr
 from py7zr.io import Py7zIO, WriterFactory
@@ -15,40 +23,109 @@ from nba_shots_dag.errors import InputError
 GAME_SUFFIXES = (".7z", ".json", ".json.gz")
 # A whole game at 25 Hz is about 120 MB, and under four times that when indented.
 MAX_UNPACKED_BYTES = 750_000_000
-_DOWNLOAD_AGAIN = "Download or copy the game again, or remove the file"
+_GZIP_START = b"\x1f\x8b"
+_DAMAGED = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError)
+_DOWNLOAD_AGAIN = "Download or copy it again, or remove the file"
 
 
 @dataclass(frozen=True)
 class GameFile:
+    """A game's tracking. `read_game` takes it as it takes a path."""
+
     path: Path
-    name: str  # Relative to the data folder.
+    name: str
+    """From the data folder, through the zip archive if it lies in one."""
     digest: str
+    """Empty if the machine would not open the file."""
+
+    def __fspath__(self) -> str:
+        return str(self.path)
 
 
 def unpack(path: Path) -> bytearray:
-    """All of the game's JSON."""
+    """All of a game's JSON."""
+    with _explained(path):
+        _require_within_limit(path, path.stat().st_size if path.is_file() else 0)
     content = unpack_start(path, MAX_UNPACKED_BYTES + 1)
     _require_within_limit(path, len(content))
     return content
 
 
 def unpack_start(path: Path, wanted_bytes: int) -> bytearray:
-    """The game's JSON, stopping soon after `wanted_bytes`."""
+    """A file's content, out of its gzip or 7z if it has one, stopping soon after `wanted_bytes`."""
     sink = _Sink(wanted_bytes)
-    try:
-        size = path.stat().st_size
-        if size == 0:
+    with _opened(path) as file, suppress(_Enough):
+        start = file.read(len(_GZIP_START))
+        file.seek(0)
+        if not start:
             raise InputError(path, "the file is empty", _DOWNLOAD_AGAIN)
-        _require_within_limit(path, size)
-        with suppress(_Enough):
-            (_pour_7z if path.suffix.lower() == ".7z" else _pour_stream)(path, sink)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        cause = f"the gzip file is cut short or damaged ({error})"
-        raise InputError(path, cause, _DOWNLOAD_AGAIN) from error
-    except OSError as error:
-        cause = f"the file cannot be read ({error.strerror})"
-        raise InputError(path, cause, "Check that it exists and that you may read it") from error
+        if path.suffix.lower() == ".7z":
+            _pour_7z(path, file, sink)
+        else:
+            stream = gzip.GzipFile(fileobj=file) if start == _GZIP_START else file
+            while chunk := stream.read(2**16):
+                sink.write(chunk)
     return sink.content
+
+
+def content_digest(path: Path) -> str:
+    """The same for a file on the disk and for its copy in a zip archive."""
+    with _opened(path) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]  # type: ignore[arg-type]
+
+
+def members(path: Path) -> list[Path]:
+    """The files in a zip archive. Any other file stands for itself."""
+    if path.suffix.lower() != ".zip":
+        return [path]
+    with _explained(path), zipfile.ZipFile(path) as archive:
+        names = {member.filename for member in archive.infolist() if not member.is_dir()}
+    if not names:
+        raise InputError(path, "the archive is empty", _DOWNLOAD_AGAIN)
+    return sorted({_inside(path, name) for name in names})
+
+
+def file_on_disk(path: Path) -> Path:
+    """The zip archive that holds this member, or else the file itself."""
+    return next((p for p in path.parents if p.suffix.lower() == ".zip" and p.is_file()), path)
+
+
+def _inside(archive: Path, name: str) -> Path:
+    """Joined as text, so that a member named /etc/x stays under the archive."""
+    return Path(f"{archive}/{name}")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
+    with _explained(path), (outer := file_on_disk(path)).open("rb") as file:
+        if outer == path:
+            yield file
+            return
+        with zipfile.ZipFile(file) as archive:
+            named = (m for m in archive.infolist() if m.filename.endswith(path.name))
+            if not (member := next((m for m in named if _inside(outer, m.filename) == path), None)):
+                raise InputError(path, "the archive holds no such file", "Check its name")
+            _require_within_limit(path, member.file_size)
+            try:
+                stream = archive.open(member)
+            except RuntimeError as error:  # A password, or a method that Python lacks.
+                cause = f"it can't be taken out of the archive ({str(error).rpartition('> ')[2]})"
+                raise InputError(path, cause, "Unzip the archive") from error
+            with stream:
+                yield stream
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (*_DAMAGED, OSError, ValueError, NotImplementedError) as error:
+        if strerror := getattr(error, "strerror", None):
+            cause = f"the file cannot be read ({strerror})"
+            raise InputError(
+                path, cause, "Check that it exists and that you may read it"
+            ) from error
+        raise InputError(path, f"it is cut short or damaged ({error})", _DOWNLOAD_AGAIN) from None
 
 
 def _require_within_limit(path: Path, unpacked_bytes: int) -> None:
@@ -92,7 +169,7 @@ class _Sink(Py7zIO, WriterFactory):
         return len(self.content)
 
 
-class _ShortReads(io.FileIO):
+class _ShortReads(io.BufferedReader):
     """py7zr unpacks all that one read returns, so short reads let a peek stop early."""
 
     most_bytes = MAX_UNPACKED_BYTES
@@ -101,14 +178,8 @@ class _ShortReads(io.FileIO):
         return super().read(size if size is None else min(size, self.most_bytes))
 
 
-def _pour_stream(path: Path, sink: _Sink) -> None:
-    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
-        while chunk := stream.read(2**18):
-            sink.write(chunk)
-
-
-def _pour_7z(path: Path, sink: _Sink) -> None:
-    with _ShortReads(path) as file:
+def _pour_7z(path: Path, packed: IO[bytes], sink: _Sink) -> None:
+    with _ShortReads(packed) as file:  # type: ignore[type-var]
         try:
             with py7zr.SevenZipFile(file) as archive:
                 game = _only_game(path, archive.list())

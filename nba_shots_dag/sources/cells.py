@@ -14,7 +14,8 @@ UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\ufeff]")
 
 def _number_pattern(decimal_mark: str, group_marks: str) -> re.Pattern[str]:
     whole = rf"(?:[1-9][0-9]{{0,2}}(?:[{group_marks}][0-9]{{3}})+|[0-9]*)"
-    return re.compile(rf"[+-]?{whole}(?:[{decimal_mark}][0-9]+)?(?<=[0-9])(?:[eE][+-]?[0-9]+)?")
+    ending = "(?:[eE][+-]?[0-9]+| ?%)?"
+    return re.compile(rf"[+-]?{whole}(?:[{decimal_mark}][0-9]+)?(?<=[0-9]){ending}")
 
 
 NUMBERS = {".": _number_pattern(".", ", '"), ",": _number_pattern(",", ". '")}
@@ -29,7 +30,7 @@ def plain_spellings(path: Path, cells: list[str], separator: str) -> list[str | 
     }
     mark = _decimal_mark(path, numbers, separator)
     plain = {
-        text: re.sub(rf"[^0-9eE+{mark}-]", "", text).replace(",", ".") for text in numbers[mark]
+        text: re.sub(rf"[^0-9eE+%{mark}-]", "", text).replace(",", ".") for text in numbers[mark]
     }
     return [None if text.lower() in MISSING else plain.get(text, text) for text in tidy]
 

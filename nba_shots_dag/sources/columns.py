@@ -6,11 +6,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.errors import InputError
 
 GAME_ID_LENGTH = 10
-PERIOD_S = 720.0
 WHOLE = re.compile(r"([0-9]{1,15})(?:\.0*)?")
+FLAGS = {
+    **dict.fromkeys(["1", "1.0", "1.00", "true", "yes"], True),
+    **dict.fromkeys(["0", "0.0", "0.00", "false", "no"], False),
+}
 CLOCK = re.compile(r"(?:0?0:)?([0-9]{1,2}):([0-5]?[0-9](?:\.[0-9]+)?)")
 ISO_CLOCK = re.compile(r"PT([0-9]{1,2})M([0-5]?[0-9](?:\.[0-9]+)?)S")
 TIME_OF_DAY = re.compile(r"([0-9]{1,2}):([0-5][0-9])(?::00)? ?([AP]M)?")
@@ -29,8 +33,9 @@ def refuse_cells(
 
 
 def as_numbers(path: Path, column: pd.Series, *, optional: bool = False) -> pd.Series:
-    """Finite floats; NaN for empty cells if they are `optional`."""
-    numbers = pd.to_numeric(column, errors="coerce").astype("float64")
+    """Finite floats; NaN for empty cells if they are `optional`. 32.6% is 0.326."""
+    figures = column.str.replace("%", "e-2")
+    numbers = pd.to_numeric(figures, errors="coerce").astype("float64")
     wrong = ~np.isfinite(numbers) & (column.notna() | (not optional))
     refuse_cells(path, column, wrong, "a plain number such as 1234.5")
     return numbers
@@ -74,10 +79,9 @@ def as_periods(path: Path, column: pd.Series) -> pd.Series:
 
 def as_flags(path: Path, column: pd.Series) -> pd.Series:
     """Booleans from 1 and 0, or from the words that spreadsheets write for them."""
-    words = column.str.lower().str.replace(r"\.0*$", "", regex=True)
-    is_set = words.isin(["1", "true", "yes"])
-    refuse_cells(path, column, ~is_set & ~words.isin(["0", "false", "no"]), "1 or 0")
-    return is_set.astype(bool)
+    flags = column.str.lower().map(FLAGS)
+    refuse_cells(path, column, flags.isna(), "1 or 0")
+    return flags.astype(bool)
 
 
 def as_clock_seconds(path: Path, column: pd.Series) -> pd.Series:
@@ -89,5 +93,5 @@ def as_clock_seconds(path: Path, column: pd.Series) -> pd.Series:
         texts = [f"{0 if t[1] == '12' and t[3] == 'AM' else t[1]}:{t[2]}" for t in times]
     clocks = [CLOCK.fullmatch(text) or ISO_CLOCK.fullmatch(text) for text in texts]
     seconds = np.array([60 * int(c[1]) + float(c[2]) if c else np.inf for c in clocks], float)
-    refuse_cells(path, column, seconds > PERIOD_S, "the time left in the period, like 11:43")
+    refuse_cells(path, column, seconds > NBA.period_s, "the time left in the period, like 11:43")
     return pd.Series(seconds, column.index, name=column.name)

@@ -1,18 +1,24 @@
 """What the scorer logged about each game, from the play-by-play, the shot chart or both."""
 
 import hashlib
-import re
+import logging
 from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
+from nba_shots_dag.basketball.competition import NBA
+from nba_shots_dag.basketball.events import score_doubts
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.columns import GAME_ID_LENGTH
-from nba_shots_dag.sources.play_by_play import PlayByPlay, read_play_by_play
-from nba_shots_dag.sources.shot_chart import ShotChart
-from nba_shots_dag.sources.tables import table_files
+from nba_shots_dag.sources import reconcile
+from nba_shots_dag.sources.copies import one_chart, one_play_by_play
+from nba_shots_dag.sources.folder import Found, data_files, examine, file_state
+from nba_shots_dag.sources.label_tables import Kind, LabelTable
+from nba_shots_dag.sources.play_by_play import PlayByPlay, parse_play_by_play
+from nba_shots_dag.sources.shot_chart import charted_attempts
 
 EVENT_COLUMNS = {
     "game_id": "str",
@@ -36,138 +42,187 @@ ATTEMPT_COLUMNS = EVENT_COLUMNS | {
 SHOOTING_FOUL_COLUMNS = EVENT_COLUMNS | dict.fromkeys(
     ["fouler_id", "fouler_team_id", "drawn_by_id", "drawn_by_team_id"], "Int64"
 )
+NO_PLAY_BY_PLAY = "there is no play-by-play, so no assists, fouls or possessions"
+
+log = logging.getLogger(__name__)
+# Files of several games, with the state in which this process parsed them.
+_parsed: dict[Path, tuple[list[int], LabelTable]] = {}
+
+
+@dataclass(frozen=True)
+class GameLog:
+    """What the scorer logged about one game, and what is doubtful about it.
+
+    `attempts` has one row per field-goal attempt, in order of play. `logged_clock` is in seconds
+    left in the period. `chart_x_ft` and `chart_y_ft` are in the half-court frame, and NaN without a
+    shot chart. `description`, `assisted` and `blocked` are missing without play-by-play, as are
+    `shooting_fouls` and `events`. Only a make can be assisted.
+    """
+
+    attempts: pd.DataFrame
+    shooting_fouls: pd.DataFrame | None
+    events: pd.DataFrame | None
+    doubts: list[str]
+
+
+@dataclass(frozen=True)
+class LabelFile:
+    """One file, as far as one game is concerned."""
+
+    kind: Kind
+    digest: str
+    path: Path
+    is_shared: bool
+    fault: tuple[str, str] | None
+
+    def table(self) -> LabelTable:
+        if self.fault:
+            raise InputError(self.path, *self.fault)
+        if not self.is_shared:
+            return LabelTable(self.path)
+        state = file_state(self.path)
+        if self.path not in _parsed or _parsed[self.path][0] != state:
+            _parsed[self.path] = state, LabelTable(self.path)
+        return _parsed[self.path][1]
+
+
+@dataclass(frozen=True)
+class GameLabels:
+    """The files that label one game, not yet read."""
+
+    game_id: str
+    data: Path
+    files: tuple[LabelFile, ...] = ()
+
+    @property
+    def digest(self) -> str:
+        """Changes with this game's own rows, and when a file that held them can't be read."""
+        parts = [(file.kind.value, file.digest, file.fault) for file in self.files]
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+    @property
+    def has_play_by_play(self) -> bool:
+        return any(file.kind is Kind.PLAY_BY_PLAY for file in self.files)
+
+    @property
+    def has_chart(self) -> bool:
+        return any(file.kind is not Kind.PLAY_BY_PLAY for file in self.files)
+
+    def read(self) -> GameLog:
+        """InputError if no attempt is known, or the files can't be reconciled."""
+        versions, charted = self._parse()
+        if not versions and charted is not None:
+            attempts, doubts = reconcile.chart_alone(charted)
+            ordered = _in_order_of_play(attempts, self.game_id, ATTEMPT_COLUMNS)
+            return GameLog(ordered, None, None, [NO_PLAY_BY_PLAY, *doubts])
+        if not versions:
+            raise InputError(
+                self.data,
+                f"neither a play-by-play nor a shot chart lists a shot of game {self.game_id}",
+                f"Add events/{self.game_id}.csv or a shot chart, or mend a file that was not used",
+            )
+        logged, copies = one_play_by_play(versions, () if charted is None else charted["event_id"])
+        logged, strays = reconcile.without_strays(logged)
+        gaps = score_doubts(logged.log, NBA)
+        if charted is None:
+            attempts, doubts = logged.attempts, []
+        else:
+            attempts, doubts = reconcile.with_chart(logged, charted, is_whole=not gaps)
+        if len(attempts) > reconcile.MOST_OF_ONE_OUTCOME and attempts["made"].nunique() == 1:
+            cause = f"all {len(attempts)} attempts of the game in it have the same outcome"
+            raise InputError(logged.path, cause, "Export the whole play-by-play, unfiltered")
+        return GameLog(
+            _in_order_of_play(attempts, self.game_id, ATTEMPT_COLUMNS),
+            _in_order_of_play(logged.shooting_fouls, self.game_id, SHOOTING_FOUL_COLUMNS),
+            logged.events.reset_index(drop=True),
+            [*copies, *strays, *gaps, *doubts],
+        )
+
+    def _parse(self) -> tuple[list[PlayByPlay], pd.DataFrame | None]:
+        """Each play-by-play that has a shot, and the attempts of all the charts."""
+        versions, charts = [], {}
+        for file in self.files:
+            table = file.table()
+            rows = table.rows(self.game_id)
+            if table.kind is not file.kind or rows.empty:
+                raise InputError(file.path, "it changed while it was being read", "Run again")
+            if file.kind is Kind.PLAY_BY_PLAY:
+                versions.append(parse_play_by_play(file.path, rows, self.game_id))
+            else:
+                attempts = charted_attempts(file.path, rows)
+                charts[file.path] = attempts.assign(rows_of_one_outcome=table.rows_of_one_outcome)
+        # A file with both outcomes comes first, so that it vouches for the attempts that it has.
+        charts = dict(sorted(charts.items(), key=lambda chart: chart[1].rows_of_one_outcome.max()))
+        with_shots = [v for v in versions if any(event.kind == "shot" for event in v.log)]
+        return with_shots, one_chart(charts) if charts else None
+
+
+def labels_by_game(data: Path, files: Iterable[Found]) -> dict[str, GameLabels]:
+    """Of files with the same rows of a game, the one with the shortest name stands for all."""
+    games: dict[str, dict[tuple, LabelFile]] = defaultdict(dict)
+    for found in sorted(files, key=lambda found: (len(found.name), found.name)):
+        if found.kind in (Kind.PLAY_BY_PLAY, Kind.CHART, Kind.RETIMED_CHART):
+            path, is_shared = data / found.name, len(found.digests) > 1
+            for game_id, digest in found.digests.items():
+                file = LabelFile(found.kind, digest, path, is_shared, found.fault)
+                games[game_id].setdefault((found.kind, digest, found.fault or ()), file)
+    labels = {}
+    for game_id, distinct in games.items():
+        has_chart = any(file.kind is Kind.CHART for file in distinct.values())
+        keys = sorted(key for key in distinct if not (has_chart and key[0] is Kind.RETIMED_CHART))
+        labels[game_id] = GameLabels(game_id, data, tuple(distinct[key] for key in keys))
+    return labels
 
 
 class LabelSource:
-    """The labels in a data folder's `events/` and `shots/`, as they stand when first asked for.
-
-    `logged_clock` is in seconds left in the period. `chart_x_ft` and `chart_y_ft` are in the
-    half-court frame, and NaN without a shot chart. `description`, `assisted` and `blocked` are
-    missing without play-by-play, and only a make can be assisted.
-    """
+    """The labels anywhere in a data folder, which is looked through when first asked."""
 
     def __init__(self, data_folder: Path) -> None:
-        self.data_folder = data_folder
-        self._last_read: dict[str, list[PlayByPlay]] = {}
+        self.data_folder = Path(data_folder)
+        self._last_read: dict[str, GameLog] = {}
+
+    def read(self, game_id: str) -> GameLog:
+        """Everything about one game; InputError if no attempt is known. Doubts are logged too."""
+        if game_id not in self._last_read:
+            self._last_read = {game_id: self._labels(game_id).read()}
+            for doubt in self._last_read[game_id].doubts:
+                log.warning("Game %s: %s.", game_id, doubt)
+        return self._last_read[game_id]
 
     def attempts(self, game_id: str) -> pd.DataFrame:
-        """One row per field-goal attempt, in order of play; InputError if none is known."""
-        facts = ["shooter_id", "made", "points"]
-        logs = {events.path: events.attempts for events in self._play_by_plays(game_id)}
-        charts = {chart.path: chart.attempts(game_id) for chart in self._charts_of(game_id)}
-        logged, charted = _one_row_per_event(logs, facts), _one_row_per_event(charts, facts)
-        if logged is not None and not logged.empty:
-            attempts = logged if charted is None else _merge(logged, charted)
-        elif charted is not None:
-            self._require_misses(game_id)
-            attempts = charted
-        else:
-            raise InputError(
-                self.data_folder,
-                f"neither a play-by-play nor a shot chart lists a shot of game {game_id}",
-                f"Add events/{game_id}.csv, or a shot chart with this game under shots/",
-            )
-        return _in_order_of_play(attempts, game_id, ATTEMPT_COLUMNS)
+        """One row per field-goal attempt, in order of play."""
+        return self.read(game_id).attempts.copy()
 
     def shooting_fouls(self, game_id: str) -> pd.DataFrame | None:
         """One row per shooting foul, in order of play; None without play-by-play."""
-        files = {events.path: events.shooting_fouls for events in self._play_by_plays(game_id)}
-        fouls = _one_row_per_event(files, ["fouler_id"])
-        return None if fouls is None else _in_order_of_play(fouls, game_id, SHOOTING_FOUL_COLUMNS)
-
-    def kinds(self, game_id: str) -> tuple[bool, bool]:
-        """Whether the game has a play-by-play, and whether it has a shot chart."""
-        charts = [] if isinstance(self._charts, InputError) else self._charts_of(game_id)
-        return game_id in self._event_files, bool(charts)
+        return self.read(game_id).shooting_fouls if self._labels(game_id).has_play_by_play else None
 
     def fingerprint(self, game_id: str) -> str:
-        """Changes with this game's play-by-play files and its shot chart rows. Never raises."""
-        digest = hashlib.sha256()
-        try:
-            for path in self._event_files.get(game_id, []):
-                with path.open("rb") as file:
-                    digest.update(hashlib.file_digest(file, "sha256").digest())
-            for chart in self._charts_of(game_id):
-                digest.update(chart.digest(game_id))
-        except (InputError, OSError) as fault:
-            digest.update(str(fault).encode(errors="replace"))
-        return digest.hexdigest()
+        """Changes with this game's play-by-play and shot chart rows."""
+        return self._labels(game_id).digest
+
+    @property
+    def unused(self) -> dict[str, str]:
+        """For each file that could not be read as labels, the cause and the fix."""
+        return {found.name: "{}. {}.".format(*found.fault) for found in self._files if found.fault}
+
+    def _labels(self, game_id: str) -> GameLabels:
+        return self._games.get(game_id) or GameLabels(game_id, self.data_folder)
 
     @cached_property
-    def _event_files(self) -> dict[str, list[Path]]:
-        files = defaultdict(list)
-        for path in table_files(self.data_folder / "events"):
-            for number in re.findall(r"[0-9]{8,}", path.stem):
-                files[number.zfill(GAME_ID_LENGTH)].append(path)
-        return files
+    def _files(self) -> list[Found]:
+        data = self.data_folder
+        return [f for path in data_files(data) for f in examine(data, path, labels_only=True)]
 
     @cached_property
-    def _charts(self) -> list[ShotChart] | InputError:
-        """A fault is kept too, so that a broken chart is not parsed again for every game."""
-        try:
-            return [ShotChart(path) for path in table_files(self.data_folder / "shots")]
-        except InputError as fault:
-            return fault
-
-    def _charts_of(self, game_id: str) -> list[ShotChart]:
-        if isinstance(self._charts, InputError):
-            raise self._charts.with_traceback(None)
-        charts = [chart for chart in self._charts if game_id in chart]
-        return [chart for chart in charts if not chart.is_retimed] or charts
-
-    def _play_by_plays(self, game_id: str) -> list[PlayByPlay]:
-        """The last game's are kept, since its attempts and its fouls are asked for together."""
-        if game_id not in self._last_read:
-            read = (read_play_by_play(path, game_id) for path in self._event_files.get(game_id, []))
-            self._last_read = {game_id: [events for events in read if events]}
-        return self._last_read[game_id]
-
-    def _require_misses(self, game_id: str) -> None:
-        charts = self._charts_of(game_id)
-        if all(chart.has_only_makes for chart in charts):
-            raise InputError(
-                charts[0].path,
-                "this shot chart lists made shots only",
-                "Ask stats.nba.com for it again with ContextMeasure=FGA, or add play-by-play",
-            )
-
-
-def _one_row_per_event(files: dict[Path, pd.DataFrame], facts: list[str]) -> pd.DataFrame | None:
-    """Pool the files' events, dropping repeats and refusing those that differ in `facts`."""
-    pooled = None
-    for path, events in files.items():
-        pooled = pd.concat([pooled, events]).drop_duplicates(["event_id", "period", *facts])
-        repeats = pooled["event_id"][pooled["event_id"].duplicated()]
-        if not repeats.empty:
-            raise InputError(
-                path,
-                f"{events.index.name} {repeats.index[0]} contradicts another row about event "
-                f"{repeats.iloc[0]} of the same game, in {' or '.join(p.name for p in files)}",
-                "Delete the wrong row, or the older file",
-            )
-    return pooled
-
-
-def _merge(logged: pd.DataFrame, charted: pd.DataFrame) -> pd.DataFrame:
-    """The play-by-play decides; the chart adds spots, fuller names and attempts that it lacks."""
-    same_shot = ["event_id", "period", "shooter_id"]
-    added = ["shooter_name", "action_type", "chart_x_ft", "chart_y_ft"]
-    merged = logged.merge(charted[same_shot + added], "left", same_shot, suffixes=("_logged", ""))
-    for name in ("shooter_name", "action_type"):
-        merged[name] = merged[name].fillna(merged[f"{name}_logged"].astype("string"))
-
-    # A scorer's correction can renumber an attempt, which must not then count twice.
-    same_moment = ["period", "logged_clock", "shooter_id"]
-    is_renumbered = pd.MultiIndex.from_frame(charted[same_moment]).isin(
-        pd.MultiIndex.from_frame(logged[same_moment] // 1)
-    )
-    unlogged = charted[~charted["event_id"].isin(logged["event_id"]) & ~is_renumbered]
-    return merged if unlogged.empty else pd.concat([merged, unlogged], ignore_index=True)
+    def _games(self) -> dict[str, GameLabels]:
+        return labels_by_game(self.data_folder, self._files)
 
 
 def _in_order_of_play(events: pd.DataFrame, game_id: str, columns: dict[str, str]) -> pd.DataFrame:
     """Event numbers are not always in time order, so they only break ties."""
     ordered = events.sort_values(
-        ["period", "logged_clock", "event_id"], ascending=[True, False, True], ignore_index=True
+        ["period", "logged_clock", "event_id"], ascending=[True, False, True]
     )
-    return ordered.assign(game_id=game_id).reindex(columns=list(columns)).astype(columns)
+    distinct = ordered.drop_duplicates("event_id", ignore_index=True)
+    return distinct.assign(game_id=game_id).reindex(columns=list(columns)).astype(columns)

@@ -18,7 +18,7 @@ from nba_shots_dag.atomic import replacing
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.download import Client, DownloadError, ShowProgress, Tally
 from nba_shots_dag.sources.season_columns import TABLE_COLUMNS
-from nba_shots_dag.sources.seasons import season_files, season_folder
+from nba_shots_dag.sources.seasons import season_files, season_folder, table_name
 from nba_shots_dag.sources.tables import read_table
 
 STATS_URL = NBAStatsHTTP.base_url.removesuffix("/{endpoint}")
@@ -51,7 +51,7 @@ class NbaStats:
     ) -> None:
         """Fetch the tables that are missing; with `refresh`, also those fetched before."""
         folder, requests = season_folder(data, season), _requests(season)
-        present = {path.stem.lower(): path for path in season_files(folder)}
+        present = {table_name(path): path for path in season_files(folder)}
         headers = NBAStatsHTTP.headers | {"Host": urlsplit(self.url).netloc}
         for done, (table, request) in enumerate(requests.items()):
             show(f"{season} tables", done, len(requests))

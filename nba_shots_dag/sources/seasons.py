@@ -1,18 +1,19 @@
 """A season's player tables, from `seasons/<2015-16>/` in a data folder."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.columns import as_ids, as_numbers, as_whole_numbers, refuse_cells
-from nba_shots_dag.sources.season_checks import check_season
-from nba_shots_dag.sources.season_columns import FIGURES, GAMES, TABLE_COLUMNS, Figure
-from nba_shots_dag.sources.tables import read_table, table_files
+from nba_shots_dag.sources.season_checks import check_season, implausible_figures
+from nba_shots_dag.sources.season_columns import FIGURES, GAMES, REBOUNDS, TABLE_COLUMNS, Figure
+from nba_shots_dag.sources.tables import read_table
 
 SEASON_NAME = re.compile(r"[0-9]{4}-[0-9]{2}")
+TABLE_FILE = re.compile(r"(.*)\.(?:csv|tsv|txt|json)(?:\.gz)?")
 MAX_PLAYERS = 5_000  # A season has about 550.
 POSITION_LETTERS = {
     **dict.fromkeys(["G", "PG", "SG", "GUARD"], "G"),
@@ -27,6 +28,8 @@ class SeasonTables:
 
     season: str
     tables: dict[str, pd.DataFrame]
+    left_out: list[str] = field(default_factory=list)
+    """For each column that was emptied because it can't be right, its file and the reason."""
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         return self.tables[name]
@@ -49,26 +52,26 @@ def list_seasons(data_folder: Path) -> list[str]:
     return sorted(
         folder.name
         for folder in data_folder.glob("seasons/*")
-        if SEASON_NAME.fullmatch(folder.name) and table_files(folder)
+        if SEASON_NAME.fullmatch(folder.name) and season_files(folder)
     )
-
-
-def misplaced_tables(data_folder: Path) -> list[InputError]:
-    """A complaint for each folder of player tables that `list_seasons` has to pass over."""
-    return [
-        InputError(
-            folder,
-            "its player tables are not in a folder that is named after a season",
-            "Move them to a folder like seasons/2015-16",
-        )
-        for folder in [data_folder / "seasons", *sorted(data_folder.glob("seasons/[!._]*"))]
-        if not SEASON_NAME.fullmatch(folder.name) and season_files(folder)
-    ]
 
 
 def season_files(folder: Path) -> list[Path]:
     """The files in a season's folder that are read."""
-    return [path for path in table_files(folder) if path.stem.lower() in TABLE_COLUMNS]
+    return sorted(filter(table_name, folder.glob("*")))
+
+
+def table_name(path: Path) -> str | None:
+    """Which of the sixteen tables a file is named after. Four of them differ in nothing else."""
+    named = TABLE_FILE.fullmatch(path.name.lower())
+    return named[1] if named and named[1] in TABLE_COLUMNS else None
+
+
+def season_of_table(data_folder: Path, path: Path) -> str | None:
+    """The season that a file is read for, if it is a player table in its proper place."""
+    season = path.parent.name
+    is_placed = SEASON_NAME.fullmatch(season) and path.parent == season_folder(data_folder, season)
+    return season if is_placed and table_name(path) else None
 
 
 def read_season(data_folder: Path, season: str) -> SeasonTables:
@@ -76,13 +79,17 @@ def read_season(data_folder: Path, season: str) -> SeasonTables:
     paths = _find_tables(season_folder(data_folder, season))
     tables = {name: _read_players(name, path) for name, path in paths.items()}
     check_season(tables, paths)
-    return SeasonTables(season, tables)
+    left_out = []
+    for (name, column), reason in implausible_figures(tables).items():
+        tables[name][column] = float("nan")
+        left_out.append(f"{column} of {paths[name].name} is left out: {reason}.")
+    return SeasonTables(season, tables, left_out)
 
 
 def _find_tables(folder: Path) -> dict[str, Path]:
     paths: dict[str, Path] = {}
     for path in season_files(folder):
-        other = paths.setdefault(path.stem.lower(), path)
+        other = paths.setdefault(str(table_name(path)), path)
         if other != path:
             raise InputError(path, f"{other.name} holds the same table", "Keep one of the two")
     if missing := [name for name in TABLE_COLUMNS if name not in paths]:
@@ -95,7 +102,7 @@ def _find_tables(folder: Path) -> dict[str, Path]:
 
 
 def _read_players(name: str, path: Path) -> pd.DataFrame:
-    cells = read_table(path, TABLE_COLUMNS[name], optional=["PLAYER_NAME"])
+    cells = read_table(path, TABLE_COLUMNS[name], optional=["PLAYER_NAME", "REB"])
     if name == "player_index":
         ids, players = as_ids(path, cells.PERSON_ID), _positions(path, cells.POSITION).to_frame()
     elif len(cells) > MAX_PLAYERS:
@@ -123,6 +130,8 @@ def _figures(name: str, path: Path, cells: pd.DataFrame) -> pd.DataFrame:
     players["GP"] = _bounded(path, cells.GP, GAMES, optional=True)
     if is_essential:
         refuse_cells(path, cells.FG3M, players.FG3M > players.FG3A, "no more than FG3A")
+    if name == "rebounding" and "REB" in cells:
+        players["REB"] = _bounded(path, cells.REB, REBOUNDS, optional=True)
     if name == "base":
         teams = cells.TEAM_ABBREVIATION
         refuse_cells(path, teams, teams.isna(), "the team's abbreviation")

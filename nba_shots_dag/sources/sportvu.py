@@ -2,6 +2,7 @@
 
 import codecs
 import datetime
+import os
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -15,7 +16,7 @@ import pandas as pd
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.basketball.tracking import DECIMALS, PLAYERS_A_SIDE, Team, Tracking
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.archive import GameFile, unpack, unpack_start
+from nba_shots_dag.sources.archive import unpack, unpack_start
 from nba_shots_dag.sources.game_ids import season_of
 
 BALL_ID = -1
@@ -72,9 +73,9 @@ _decode_rows = msgspec.json.Decoder(
 ).decode
 
 
-def read_game(path: Path | GameFile) -> Tracking:
+def read_game(path: os.PathLike[str]) -> Tracking:
     """Read a `.7z`, `.json` or `.json.gz` game, or raise `InputError`."""
-    path = path.path if isinstance(path, GameFile) else path
+    path = Path(path)
     game = _parse(path)
     game_id = _game_id(path, game.gameid)
     events = game.events or [game]

@@ -6,24 +6,31 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count, islice
+from itertools import chain, compress, count, islice
 from pathlib import Path
 from sys import intern
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from bs4 import UnicodeDammit
 from pandas.api.extensions import ExtensionArray
 
 from nba_shots_dag.errors import InputError
+from nba_shots_dag.sources.archive import unpack_start
 from nba_shots_dag.sources.cells import plain_spellings
+from nba_shots_dag.sources.json_tables import tables_in
 
-TABLE_SUFFIXES = (".csv", ".json")
-MAX_TABLE_BYTES = 256 * 2**20  # A season's shot chart is about 40 MB.
+# A season's play-by-play has about 100 MB, 600,000 rows and 20 million cells.
+MAX_TABLE_BYTES = 256 * 2**20
+MAX_ROWS = 2_000_000
+MAX_CELLS = 50_000_000
 MAX_COLUMNS = 500
 SEPARATORS = ",;\t|"
 HEADER_SEARCH_LINES = 30
 CONVINCING_NAMES = 5  # No title holds this many of the wanted column names.
+SYMBOLS = {"+/-": "PLUS MINUS", "±": "PLUS MINUS", "%": "PCT", "+": "PLUS"}
+JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[]{[])')
 EXPORT_AGAIN = "Download or export the file again"
 
 
@@ -36,35 +43,36 @@ class _Grid:
     parameters: dict[str, Any] = field(default_factory=dict)
 
 
-def table_files(folder: Path) -> list[Path]:
-    """The tables in `folder`, without hidden files and the lock files of spreadsheets."""
-    return sorted(
-        path
-        for path in folder.glob("*")
-        if path.suffix.lower() in TABLE_SUFFIXES and not path.name.startswith((".", "~$"))
-    )
-
-
 def read_table(
-    path: Path, required: Sequence[str] = (), optional: Sequence[str] = ()
+    path: Path, required: Sequence[str] = (), optional: Sequence[str] = (), *, others: bool = True
 ) -> pd.DataFrame:
     """Read a table as text cells under upper-case names, with empty cells missing.
 
-    `required` and `optional` columns are found whatever their case, spacing and punctuation. The
-    index holds each row's line (CSV) or number (JSON), which `sources.columns` quotes when it
-    refuses a value. `attrs["parameters"]` holds the request behind a JSON response.
+    `required` and `optional` columns are found whatever their case, spacing and punctuation, and
+    `others` says whether the rest are wanted too. The index holds each row's line (CSV) or number
+    (JSON), which `sources.columns` quotes when it refuses a value. `attrs["parameters"]` holds
+    the request behind a JSON response.
     """
-    known = [*required, *optional]
-    read_grid = _json_grid if path.suffix.lower() == ".json" else _csv_grid
-    grid = read_grid(path, _read_text(path), known)
-    _require_narrow(path, grid.header)
-    spelling = {_letters(name): name for name in known}
-    names = [spelling.get(_letters(name), "_".join(_words(name))) for name in grid.header]
+    known, text = [*required, *optional], _read_text(path)
+    is_json = JSON_START.match(text) or path.suffix.lower() == ".json"
+    grid = (_json_grid if is_json else _csv_grid)(path, text, known)
+    _require_at_most(path, len(grid.header), MAX_COLUMNS, "columns")
+    names = _column_names(grid.header, known)
     require_columns(path, names, required)
-    table = _to_frame(path, grid, names)
+    table = _to_frame(path, grid, [name if others or name in known else "" for name in names])
     if grid.parameters:
         table.attrs["parameters"] = grid.parameters
     return table
+
+
+def as_text(content: bytes | bytearray) -> str:
+    """Whatever its byte-order mark says, or else UTF-8, or else what Excel writes on Windows."""
+    return UnicodeDammit(bytes(content), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+
+
+def letters(name: str) -> str:
+    """What is left of a column's name without its case, spacing and punctuation."""
+    return "".join(_words(name))
 
 
 def require_columns(path: Path, names: Sequence[str], required: Sequence[str]) -> None:
@@ -78,42 +86,47 @@ def require_columns(path: Path, names: Sequence[str], required: Sequence[str]) -
         )
 
 
-def _require_narrow(path: Path, header: Sequence[str]) -> None:
-    if len(header) > MAX_COLUMNS:
-        cause = f"it has {len(header):,} columns, and the limit is {MAX_COLUMNS}"
-        raise InputError(path, cause, "Check that it is a table with one record on each row")
+def _require_at_most(path: Path, found: int, limit: int, what: str) -> None:
+    if found > limit:
+        cause = f"it has {found:,} {what}, and the limit is {limit:,}"
+        raise InputError(path, cause, "Keep one record on each row, and one season to a file")
 
 
 def _read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_TABLE_BYTES:
-            cause = f"it is larger than the limit of {MAX_TABLE_BYTES // 2**20} MB for a table"
-            raise InputError(path, cause, "Split it, for example into one file a season")
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        cause = f"it cannot be read ({error.strerror})"
-        raise InputError(path, cause, "Check that it is a file that you may read") from error
-    except UnicodeDecodeError as error:
-        cause = "it is not UTF-8 text"
-        raise InputError(path, cause, 'Save it as UTF-8 ("CSV UTF-8" in Excel)') from error
+    content = unpack_start(path, MAX_TABLE_BYTES + 1)
+    if len(content) > MAX_TABLE_BYTES:
+        cause = f"it is larger than the limit of {MAX_TABLE_BYTES // 2**20} MB for a table"
+        raise InputError(path, cause, "Split it, for example into one file a season")
+    text = as_text(content)
     if not text.strip():
         raise InputError(path, "it is empty", EXPORT_AGAIN)
+    _require_at_most(path, sum(map(text.count, SEPARATORS)), MAX_CELLS, "cells")
     return text
 
 
 def _words(name: str) -> list[str]:
+    for symbol, words in SYMBOLS.items():
+        name = name.replace(symbol, f" {words} ")
     return re.findall(r"[^\W_]+", name.upper())
 
 
-def _letters(name: str) -> str:
-    return "".join(_words(name))
+def _column_names(header: Sequence[str], known: Sequence[str]) -> list[str]:
+    """A known name may come twice, if its cells agree. Any other is numbered: FG, FG_2."""
+    spelling, names = {letters(name): name for name in known}, []
+    for written in header:
+        plain = "_".join(_words(written)) or written.strip()
+        numbered = chain([plain], (f"{plain}_{number}" for number in count(2)))
+        free = next(name for name in numbered if not name or name not in names)
+        names.append(spelling.get(letters(written), free))
+    return names
 
 
 def _count_known(header: Sequence[str], known: Sequence[str]) -> int:
-    return len(set(map(_letters, header[:MAX_COLUMNS])) & set(map(_letters, known)))
+    return len(set(map(letters, header[:MAX_COLUMNS])) & set(map(letters, known)))
 
 
 def _csv_grid(path: Path, text: str, known: Sequence[str]) -> _Grid:
+    _require_at_most(path, max(map(text.count, "\r\n")), MAX_ROWS, "lines")
     title_lines, separator = _find_header(islice(_lines(text), HEADER_SEARCH_LINES), known)
     lines = islice(_lines(text), title_lines, None)
     # Without `strict`, a quote that is never closed would swallow the rest of the file.
@@ -136,7 +149,7 @@ def _csv_grid(path: Path, text: str, known: Sequence[str]) -> _Grid:
 
 def _lines(text: str) -> Iterator[str]:
     """One at a time: a `StringIO` would copy a season's chart at four bytes a character."""
-    return (line[0] for line in re.finditer(r".*\n|.+", text))
+    return (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
 
 
 def _find_header(lines: Iterable[str], known: Sequence[str]) -> tuple[int, str]:
@@ -155,43 +168,29 @@ def _find_header(lines: Iterable[str], known: Sequence[str]) -> tuple[int, str]:
 
 
 def _json_grid(path: Path, text: str, known: Sequence[str]) -> _Grid:
+    _require_at_most(path, sum(map(text.count, "[{")), MAX_ROWS, "lists and objects")
     try:
         response = json.loads(text)
-        tables = _tables_in(path, response)
+        tables = list(tables_in(response))
     except (ValueError, RecursionError) as error:
         raise InputError(path, f"it is not valid JSON ({error})", EXPORT_AGAIN) from error
     if not tables:
         cause = "it holds no table (neither resultSets, game.actions nor a list of rows)"
         raise InputError(path, cause, "Save the response of stats.nba.com as it came")
     header, rows = max(tables, key=lambda table: _count_known(table[0], known))
-    cells = {number: list(map(str, row)) for number, row in enumerate(rows, start=1)}
+    # Writing a cell takes a character at least, so memory stays in proportion to the file.
+    if len(header) * len(rows) > min(len(text), MAX_CELLS):
+        cause = f"most of its {len(rows):,} rows lack most of its {len(header):,} columns"
+        raise InputError(path, cause, "Check that it is one table, with one record on each row")
+    cells = {
+        number: [intern(str(c)) for c in (map(row.get, header) if isinstance(row, dict) else row)]
+        for number, row in enumerate(rows, start=1)
+        if row
+    }
     match response:
         case {"parameters": dict(parameters)}:
             return _Grid(header, cells, "row", parameters=parameters)
     return _Grid(header, cells, "row")
-
-
-def _tables_in(path: Path, node: Any) -> list[tuple[list[str], list[list[Any]]]]:
-    """The header and rows of every table in a response."""
-    match node:
-        case {"headers": list(header), "rowSet": list(rows)} if _all_are(list, rows):
-            return [([str(name) for name in header], rows)]
-        case {"resultSets": list(result_sets)}:
-            return [table for result_set in result_sets for table in _tables_in(path, result_set)]
-        case {"resultSets": dict(result_set)} | {"resultSet": dict(result_set)}:
-            return _tables_in(path, result_set)
-        case {"game": {"gameId": game_id, "actions": list(actions)}} if _all_are(dict, actions):
-            records = [{"gameId": game_id, **action} for action in actions]
-            return _tables_in(path, records) or [(["gameId", "period"], [])]
-        case [dict(), *_] if _all_are(dict, node):
-            header = list(dict.fromkeys(name for record in node for name in record))
-            _require_narrow(path, header)
-            return [(header, [[record.get(name) for name in header] for record in node])]
-    return []
-
-
-def _all_are(kind: type, items: list[Any]) -> bool:
-    return all(isinstance(item, kind) for item in items)
 
 
 def _to_frame(path: Path, grid: _Grid, names: list[str]) -> pd.DataFrame:
@@ -204,14 +203,15 @@ def _to_frame(path: Path, grid: _Grid, names: list[str]) -> pd.DataFrame:
                 f"Mend or delete that row. If the file was cut short, {EXPORT_AGAIN.lower()}",
             )
     # A table repeats itself so much that it pays to tidy each distinct cell once.
-    cells = chain.from_iterable(row[:width] for row in grid.rows.values())
+    cells = chain.from_iterable(compress(row, names) for row in grid.rows.values())
+    kept = [name for name in names if name]
     distinct: dict[str, int] = defaultdict(count().__next__)
     codes = np.fromiter(map(distinct.__getitem__, cells), np.int32)
     plain = pd.array(plain_spellings(path, list(distinct), grid.separator), dtype="string")
     columns: dict[str, ExtensionArray] = {}
-    for place, name in enumerate(names):
-        column = plain.take(codes[place::width])
-        if name and not columns.setdefault(name, column).equals(column):
+    for place, name in enumerate(kept):
+        column = plain.take(codes[place :: len(kept)])
+        if not columns.setdefault(name, column).equals(column):
             cause = f"it has two different columns named {name}"
             raise InputError(path, cause, "Delete or rename one of them")
     return pd.DataFrame(columns, pd.Index(grid.rows, "int64", name=grid.counted_in))

@@ -1,156 +1,158 @@
-"""Which game each file of a data folder holds. Only new and touched files are opened."""
+"""What a data folder holds. Only new and touched files are opened."""
 
+import json
 import os
 import re
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
 
-import pandas as pd
+import msgspec
 
-from nba_shots_dag.errors import InputError
-from nba_shots_dag.home import Home, read_json, write_json
-from nba_shots_dag.sources.archive import GAME_SUFFIXES, GameFile
-from nba_shots_dag.sources.labels import LabelSource
-from nba_shots_dag.sources.seasons import (
-    list_seasons,
-    misplaced_tables,
-    season_files,
-    season_folder,
-)
-from nba_shots_dag.sources.sportvu import peek_game_id
-from nba_shots_dag.storage.store import file_digest, fingerprint
+from nba_shots_dag.atomic import replacing
+from nba_shots_dag.home import Home
+from nba_shots_dag.simulation.marker import MARKER, is_simulated
+from nba_shots_dag.sources.archive import GameFile
+from nba_shots_dag.sources.folder import Found, data_files, examine, file_state
+from nba_shots_dag.sources.label_tables import COLUMNS, Kind
+from nba_shots_dag.sources.labels import GameLabels, labels_by_game
+from nba_shots_dag.sources.seasons import season_of_table, table_name
+from nba_shots_dag.storage.store import fingerprint
 
 UNREADABLE = "unreadable-"
-
-
-@dataclass(frozen=True)
-class GameLog:
-    """What the scorer logged about one game, and what is doubtful about it."""
-
-    attempts: pd.DataFrame
-    shooting_fouls: pd.DataFrame | None
-    events: pd.DataFrame | None
-    doubts: list[str]
-
-
-@dataclass(frozen=True)
-class GameLabels:
-    """One game's labels, not yet read. `digest` changes only with their content."""
-
-    game_id: str
-    digest: str
-    has_play_by_play: bool
-    has_chart: bool
-    data: Path
-    state: str
-
-    def read(self) -> GameLog:
-        labels = _labels(self.data, self.state)
-        return GameLog(labels.attempts(self.game_id), labels.shooting_fouls(self.game_id), None, [])
+# Raise the number when `examine` would find something else in the same file.
+READER_VERSION = fingerprint(1, COLUMNS)
+_TRUTH = "truth/"
+_SIMULATED = "it is simulated, and the data folder is not", "Run its own folder, with another home"
 
 
 @dataclass(frozen=True)
 class Catalog:
-    """What a data folder holds."""
+    """What a data folder held at one look."""
 
-    games: dict[str, list[GameFile]]
-    seasons: dict[str, str]  # The digest of each season's tables.
-    unused: dict[str, str]  # Why each file was not used, and the fix.
     data: Path
-    state: str
+    games: dict[str, list[GameFile]]
+    """The files under each game's id. A game file that shows no id has a key of its own."""
+    seasons: dict[str, str]
+    """The digest of each season's player tables."""
+    unused: dict[str, str]
+    """For every other file that labels none of the `games`, the reason and the fix."""
+    _labels: dict[str, GameLabels]
 
     def labels(self, game_id: str) -> GameLabels:
-        source = _labels(self.data, self.state)
-        logged, charted = source.kinds(game_id)
-        digest = source.fingerprint(game_id)
-        return GameLabels(game_id, digest, logged, charted, self.data, self.state)
+        return self._labels.get(game_id) or GameLabels(game_id, self.data)
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """A file on the disk, as it was when it was last opened."""
+
+    version: str
+    state: list[int]
+    found: list[Found]
 
 
 def read_catalog(home: Home, data: Path) -> Catalog:
-    seasons = {
-        season: fingerprint(
-            {path.name: _digest(path) for path in season_files(season_folder(data, season))}
-        )
-        for season in list_seasons(data)
-    }
+    """Look at the folder, with the help of what `home` remembers of the last look."""
+    files = _without_simulators_own(data, _look(home, data))
+    games: dict[str, list[GameFile]] = defaultdict(list)
+    tables: dict[str, list[tuple]] = defaultdict(list)
+    for found in files:
+        path = data / found.name
+        if found.kind is Kind.GAME:
+            for game_id, digest in (found.digests or {_unreadable_key(found.name): ""}).items():
+                content = fingerprint(found.fault) if found.fault else digest
+                file = GameFile(path, _printable(found.name), "" if found.retry else content)
+                games[game_id].append(file)
+        elif found.kind is Kind.PLAYER_TABLE and (season := season_of_table(data, path)):
+            tables[season].append((table_name(path), found.fault or found.digests[season]))
+    labels = labels_by_game(data, files)
+    used = {file.path for key in games.keys() & labels.keys() for file in labels[key].files}
     unused = {
-        error.path.relative_to(data).as_posix(): f"{error.cause}. {error.fix}."
-        for error in misplaced_tables(data)
+        _printable(found.name): "{}. {}.".format(*_why_unused(found, games))
+        for found in files
+        if found.kind not in (Kind.GAME, Kind.PLAYER_TABLE)
+        and (found.fault or data / found.name not in used)
     }
-    return Catalog(game_files(home, data), seasons, unused, data, labels_state(data))
-
-
-@lru_cache(maxsize=1)
-def _labels(data: Path, state: str) -> LabelSource:
-    return LabelSource(data)
-
-
-def _digest(path: Path) -> str:
-    try:
-        return file_digest(path)
-    except OSError as error:
-        return f"unreadable: {error.errno}"
-
-
-def game_files(home: Home, data: Path) -> dict[str, list[GameFile]]:
-    """The files under each game's id. A file that shows no id stands under a key of its own."""
-    paths = game_paths(data)
-    cache_file = home.league / "catalog.json"
-    known = read_json(cache_file) or {}
-
-    def entry(path: Path) -> dict:
-        state, last = _state(path), known.get(str(path))
-        return last if last and last["state"] == state else {"state": state, **_identify(path)}
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        entries = dict(zip(map(str, paths), pool.map(entry, paths), strict=True))
-    if entries and entries != known:
-        write_json(cache_file, entries)
-    files = defaultdict(list)
-    for path, found in entries.items():
-        files[found["key"]].append(GameFile(Path(path), Path(path).name, found["digest"]))
-    return dict(sorted(files.items()))
-
-
-def labels_state(data: Path) -> str:
-    """Changes when a play-by-play or shot chart file is touched."""
-    return _states([*data.glob("events/[!.]*"), *data.glob("shots/[!.]*")])
+    seasons = {season: fingerprint(sorted(tables[season], key=str)) for season in sorted(tables)}
+    return Catalog(data, dict(sorted(games.items())), seasons, unused, labels)
 
 
 def folder_state(data: Path) -> str:
-    """Changes when any input is touched, so it stands still only once copying has ended."""
-    return fingerprint(
-        labels_state(data), _states([*game_paths(data), *data.glob("seasons/*/[!.]*")])
-    )
+    """Changes when any file is touched, so it stands still only once copying has ended."""
+    return fingerprint({str(path): file_state(path) for path in data_files(data)})
 
 
-def game_paths(data: Path) -> list[Path]:
-    named = (path for path in data.glob("[!.]*") if path.name.lower().endswith(GAME_SUFFIXES))
-    return sorted(path for path in named if path.is_file())
+def _look(home: Home, data: Path) -> list[Found]:
+    cache = home.league / "catalog" / f"{fingerprint(str(data.resolve()))}.json"
+    known: dict[str, _Entry] = {}
+    with suppress(OSError, ValueError, RecursionError, msgspec.ValidationError):
+        known = msgspec.convert(json.loads(cache.read_bytes()), dict[str, _Entry])
+
+    def opened(name: str) -> _Entry:
+        found = examine(data, data / name)
+        found = _remembering(found, known[name].found, name) if name in known else found
+        return _Entry(READER_VERSION, states[name], found)
+
+    paths = data_files(data)
+    states = {path.relative_to(data).as_posix(): file_state(path) for path in paths}
+    stale = [name for name, state in states.items() if not _is_fresh(known.get(name), state)]
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        fresh = known | dict(zip(stale, pool.map(opened, stale), strict=True))
+    entries = {name: fresh[name] for name in states}
+    # An empty folder may be a drive that is not mounted. Without a cache, a look is only slower.
+    if entries and entries != known:
+        with suppress(OSError), replacing(cache) as scratch:
+            scratch.write_text(json.dumps(msgspec.to_builtins(entries)), encoding="utf-8")
+    return [found for entry in entries.values() for found in entry.found]
 
 
-def _identify(path: Path) -> dict[str, str]:
-    digest = ""
-    try:
-        digest = file_digest(path)
-        return {"key": peek_game_id(path), "digest": digest}
-    except (InputError, OSError):
-        # The full read gives the reason. A key names a folder and a partition, so it is kept plain.
-        plain_name = re.sub(r"[^A-Za-z0-9]+", "-", path.name)[:60]
-        return {"key": f"{UNREADABLE}{plain_name}-{fingerprint(path.name)[:6]}", "digest": digest}
+def _is_fresh(entry: _Entry | None, state: list[int]) -> bool:
+    if entry is None or any(found.retry for found in entry.found):
+        return False
+    return (entry.version, entry.state) == (READER_VERSION, state)
 
 
-def _state(path: Path) -> list[int]:
-    try:
-        status = path.stat()
-    except FileNotFoundError:
-        return []
-    # A copy can keep the size and the modification time, but not the change time.
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+def _remembering(now: list[Found], before: list[Found], name: str) -> list[Found]:
+    """A file that can no longer be read stays with its games, so that they don't go on without."""
+    held = {found.name: found for found in before if found.digests}
+    remembered = []
+    for found in now:
+        # A broken zip archive takes all its members with it.
+        lost = [old for old in held.values() if found.fault and found.name in (name, old.name)]
+        remembered += [replace(old, fault=found.fault, retry=found.retry) for old in lost] or [
+            found
+        ]
+    return remembered
 
 
-def _states(paths: list[Path]) -> str:
-    return fingerprint({str(path): _state(path) for path in paths})
+def _without_simulators_own(data: Path, files: list[Found]) -> list[Found]:
+    """Drop the simulator's marker and truth, and never let a simulated subfolder pass for real."""
+    names = (PurePosixPath(found.name) for found in files)
+    roots = [name.as_posix().removesuffix(MARKER) for name in names if name.name == MARKER]
+    own = tuple(root + part for root in roots for part in (MARKER, _TRUTH))
+    foreign = () if is_simulated(data) else tuple(roots)
+    return [
+        Found(found.name, fault=_SIMULATED) if found.name.startswith(foreign) else found
+        for found in files
+        if not found.name.startswith(own)
+    ]
+
+
+def _why_unused(found: Found, games: dict[str, list[GameFile]]) -> tuple[str, str]:
+    if found.fault:
+        return found.fault
+    if games.keys().isdisjoint(found.digests):
+        return f"it is a {found.kind} of no game that is tracked here", "Add the game's tracking"
+    return f"it is a {found.kind} that adds nothing to the other files", "It can be removed"
+
+
+def _unreadable_key(name: str) -> str:
+    """A key names a folder and a partition, so it is kept plain."""
+    return f"{UNREADABLE}{re.sub(r'[^A-Za-z0-9]+', '-', name)[:60]}-{fingerprint(name)[:6]}"
+
+
+def _printable(name: str) -> str:
+    return name.encode(errors="backslashreplace").decode()

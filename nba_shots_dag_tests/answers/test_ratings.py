@@ -40,6 +40,18 @@ def test_ratings_join_however_the_file_names_its_players(joined, text):
     assert (columns[0], unrated) == ("rapm", ["Tony Mitchell"])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Player,FG,FG%,+/-\nJose Calderon,3,32.6%,-4\n",
+        "Player;FG;FG %;+/-\nJose Calderon;3;32,6 %;-4",
+    ],
+)
+def test_a_box_scores_columns_all_come_through(joined, text):
+    players, columns, _ = joined(text)
+    assert players.loc[0, columns].to_dict() == {"fg": 3, "fg_pct": 0.326, "plus_minus": -4}
+
+
 def test_a_bare_year_is_never_guessed(joined):
     text = "player,season,raptor\nJose Calderon,2015,1\nJose Calderon,2016,2\n"
     with pytest.raises(InputError, match=r"\(2015, 2016\).*--ratings-season"):

@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 
 from nba_shots_dag.errors import NbaShotsError, SettingsError
-from nba_shots_dag.shooters.metrics import METRICS, closest_defender_shares
+from nba_shots_dag.shooters.metrics import METRICS
 from nba_shots_dag.shooters.rating import RATING, predictors, qualifying_players, rate_players
 from nba_shots_dag.shooters.settings import ShooterSettings
 from nba_shots_dag.simulation.teams import FIRST_PLAYER_ID as PLAYER
 from nba_shots_dag.sources.season_columns import DEFENDER_RANGES
-from nba_shots_dag.sources.seasons import list_seasons, read_season
-from nba_shots_dag_tests.seasons import SEASON, edit_table, qualifiers, statistics
+from nba_shots_dag.sources.seasons import list_seasons
+from nba_shots_dag_tests.seasons import edit_table, qualifiers, statistics
 
 
 def give(data, name, **figures):
@@ -44,7 +44,11 @@ def test_metrics_use_each_tables_own_games(data):
 
 
 def test_pie_difference_leaves_the_player_out_of_his_teams_mean(data):
-    edit_table(data, "advanced", lambda table: table.assign(PIE=0.1))
+    edit_table(
+        data,
+        "advanced",
+        lambda table: table.assign(PIE=table.PIE.mask(table.TEAM_ID[0] == table.TEAM_ID, 0.1)),
+    )
     give(data, "advanced", PIE=0.25)
     assert rated_player(data).pie_difference == pytest.approx(0.15)
 
@@ -134,8 +138,6 @@ def test_2015_16_gives_the_papers_players(real_data):
     assert best == {"Stephen Curry": 74.7, "James Harden": 51.9}
     correlations = predictors(players).corrwith(players[RATING]).abs()
     assert correlations.idxmax() == "points_per_outside_touch"
-    shares = closest_defender_shares(read_season(league, SEASON))
-    assert shares.round(3).tolist() == [0.015, 0.119, 0.357, 0.51]
 
 
 @pytest.mark.real

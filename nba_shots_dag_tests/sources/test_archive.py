@@ -65,7 +65,7 @@ def test_a_plain_file_past_the_limit_is_refused_unread(tmp_path):
     with (tmp_path / "game.json").open("wb") as sparse:
         sparse.truncate(MAX_UNPACKED_BYTES + 1)
     with pytest.raises(InputError, match="limit of 750 MB"):
-        unpack_start(tmp_path / "game.json", 1)
+        unpack(tmp_path / "game.json")
 
 
 def test_a_7z_past_the_limit_is_refused_from_its_header(tmp_path, monkeypatch):

@@ -45,7 +45,7 @@ def as_v3(events):
     """v3 gives a block a row of its own, and does not name the player who was fouled."""
     kinds = {"1": "Made Shot", "2": "Missed Shot", "3": "Free Throw", "4": "Rebound", "6": "Foul"}
     actions = []
-    for event in events.itertuples():
+    for event in events.query("EVENTMSGTYPE in @kinds and PLAYER1_TEAM_ID != ''").itertuples():
         texts = [text for text in (event.HOMEDESCRIPTION, event.VISITORDESCRIPTION) if text]
         for text in texts:
             actions.append(
@@ -183,9 +183,7 @@ def test_a_chart_of_makes_only_cannot_stand_alone(folder, clean):
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        (EVENTS, lambda t: t.filter(regex="^(?!PLAYER)"), "has no player ids"),
-        (EVENTS, lambda t: t.assign(GAME_ID="21500001"), "holds game 0021500001, not"),
-        (EVENTS, lambda t: t.assign(PLAYER1_TEAM_ID="9.0E+06"), "PLAYER1_TEAM_ID on line 2"),
+        (EVENTS, lambda t: t.assign(PLAYER1_TEAM_ID="9.0E+06"), "PLAYER1_TEAM_ID on line"),
         (EVENTS, lambda t: t.assign(HOMEDESCRIPTION="", VISITORDESCRIPTION=""), "description"),
         (CHART, lambda t: t.assign(PERIOD=["Q1", *t["PERIOD"][1:]]), "PERIOD on line 2 holds 'Q1'"),
         (CHART, lambda t: pd.concat([t[:1].assign(PLAYER_ID="5"), t]), "line 3 contradicts"),
@@ -216,13 +214,12 @@ def test_a_changed_label_changes_the_fingerprint_of_its_game_alone(folder, name)
     assert (after[0] != before[0], after[1] != before[1]) == (True, False)
 
 
-def test_a_broken_chart_changes_the_fingerprint_and_is_reported_with_the_attempts(folder):
-    before = LabelSource(folder).fingerprint(GAME)
-    (folder / CHART).write_text("<html>Not found</html>")
+def test_a_broken_play_by_play_is_listed_and_its_game_says_what_it_lacks(folder, clean, caplog):
+    (folder / EVENTS).write_text("<html>Not found</html>")
     labels = LabelSource(folder)
-    assert labels.fingerprint(GAME) != before
-    with pytest.raises(InputError, match=r"shots\.csv: it has no column GAME_ID"):
-        labels.attempts(GAME)
+    assert list(labels.unused) == [EVENTS]
+    pd.testing.assert_frame_equal(labels.attempts(GAME)[IN_BOTH], clean[IN_BOTH])
+    assert f"Game {GAME}: there is no play-by-play" in caplog.text
 
 
 @pytest.fixture(scope="module")

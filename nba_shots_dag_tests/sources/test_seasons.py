@@ -1,13 +1,16 @@
 import json
 import shutil
+from itertools import combinations
 
 import pandas as pd
 import pytest
 
 from nba_shots_dag.errors import InputError
+from nba_shots_dag.shooters.rating import left_out, predictors
 from nba_shots_dag.simulation.season import simulate_season
-from nba_shots_dag.sources.seasons import list_seasons, misplaced_tables, read_season, season_folder
-from nba_shots_dag_tests.seasons import SEASON, edit_table, statistics, table_path
+from nba_shots_dag.sources.season_columns import DEFENDER_RANGES
+from nba_shots_dag.sources.seasons import list_seasons, read_season, season_folder
+from nba_shots_dag_tests.seasons import SEASON, edit_table, qualifiers, statistics, table_path
 
 
 @pytest.fixture
@@ -86,6 +89,7 @@ def per_game(*columns):
         ("shots_defender_4-6", per_game("FG3M", "FG3A"), "FG3M holds per-game figures"),
         ("shots_defender_4-6", lambda table: table.head(250), "frequent 3-point shooters"),
         ("shots_defender_0-2", lambda table: table.head(0), "lists no player"),
+        ("shots_defender_2-4", lambda table: table.assign(FG3M=0), "made 0% of their"),
         ("shots_defender_2-4", first_cell("FG3M", None), "FG3M on line 2 is empty"),
         ("shots_defender_2-4", first_cell("FG3M", 900), "no more than FG3A"),
         ("shots_defender_6-plus", first_cell("FG3M", 0.4), "0.4 made threes"),
@@ -112,16 +116,70 @@ def test_one_defender_table_saved_under_two_names_is_refused(data):
     assert "same attempts as shots_defender_4-6.csv" in refusal(data)
 
 
+@pytest.mark.parametrize("spans", list(combinations(DEFENDER_RANGES, 2)))
+def test_swapped_defender_tables_are_refused_by_both_names(data, spans):
+    first, second = (table_path(data, f"shots_defender_{span}") for span in spans)
+    contents = first.read_bytes(), second.read_bytes()
+    first.write_bytes(contents[1])
+    second.write_bytes(contents[0])
+    assert f"{first.name}: it has more threes than {second.name}" in refusal(data)
+
+
+def swap_speeds(table):
+    return table.assign(AVG_SPEED_OFF=table.AVG_SPEED_DEF, AVG_SPEED_DEF=table.AVG_SPEED_OFF)
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "reason", "metrics"),
+    [
+        (
+            "defense",
+            lambda t: t.assign(DREB=t.DREB // 4),
+            "DREB averages 0.7",
+            ["defensive_rebounds"],
+        ),
+        ("rebounding", lambda t: t.assign(REB=t.GP), "REB averages 1 a game", ["rebound_distance"]),
+        ("drives", lambda t: t.assign(DRIVES=0), "DRIVES is 0 for", ["drives"]),
+        ("drives", lambda t: t.assign(DRIVES=t.DRIVES * (t.index % 3 > 0)), "is 0 for", ["drives"]),
+        ("advanced", lambda t: t.assign(PACE=100), "PACE is 100 for", ["pace"]),
+        ("speed_distance", swap_speeds, "is usual", ["offensive_speed", "defensive_speed"]),
+        (
+            "passing",
+            lambda t: t.assign(AST=t.AST * 2),
+            "AST averages 4.",
+            ["assist_efficiency", "assist_points_per_assist"],
+        ),
+    ],
+)
+def test_a_figure_that_no_league_has_is_left_out_by_name(data, name, change, reason, metrics):
+    sound = qualifiers(data)
+    edit_table(data, name, change)
+    note = read_season(data, SEASON).left_out[0]
+    assert f"of {name}.csv is left out" in note
+    assert reason in note
+    players = qualifiers(data)
+    assert left_out(players) == metrics
+    pd.testing.assert_frame_equal(predictors(players), predictors(sound).drop(columns=metrics))
+    assert players.imputed.isna().all()
+
+
+@pytest.mark.real
+def test_of_eleven_real_seasons_only_the_rebounds_of_one_are_left_out(real_data):
+    folders = (real_data / "league", real_data / "more-seasons")
+    lacking = {s: left_out(statistics(data, s)) for data in folders for s in list_seasons(data)}
+    assert lacking.pop("2023-24") == ["defensive_rebounds", "rebound_distance"]
+    assert list(lacking.values()) == [[]] * 10
+
+
 def test_positions_may_be_words(data):
     edit_table(data, "player_index", first_cell("POSITION", "forward / Center"))
     assert statistics(data).position[0] == "F-C"
 
 
-def test_a_misnamed_season_is_pointed_out(data):
+def test_a_misnamed_season_is_passed_over(data):
     shutil.copytree(season_folder(data, SEASON), season_folder(data, "2016-2017"))
     season_folder(data, "2017-18").mkdir()
     assert list_seasons(data) == [SEASON]
-    assert [error.path.name for error in misplaced_tables(data)] == ["2016-2017"]
 
 
 @pytest.mark.real

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 import pickle
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources import tables
-from nba_shots_dag.sources.tables import read_table, table_files
+from nba_shots_dag.sources.tables import read_table
 
 HEADER = ["PLAYER_ID", "PLAYER_NAME", "TOUCHES", "SHARE"]
 ROWS = [["7", "Éta O'Random, Jr.", "1234", "0.5"], ["8", "Axis Simwell", "", "-1.25"]]
@@ -79,11 +80,29 @@ def test_every_way_of_saving_gives_the_same_cells(read, way):
         {"resultSets": [{"headers": ["VIDEO"], "rowSet": [[1]]}, RESULT_SET]},
         {"resultSets": RESULT_SET},
         {"resultSet": RESULT_SET},
+        {"Players": [dict(zip(HEADER, row, strict=True)) for row in VALUES], "Video": []},
         [dict(zip(HEADER, row, strict=True)) for row in VALUES],
     ],
 )
 def test_every_json_layout_gives_the_same_cells(read, response):
     assert cells(read(json.dumps(response), "table.JSON")) == ROWS
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "records", "split", "table"])
+def test_what_pandas_saves_gives_the_same_cells(read, orient):
+    saved = pd.DataFrame(VALUES, columns=HEADER, dtype=object).to_json(orient=orient)
+    assert cells(read(saved, "table.json")[HEADER]) == ROWS
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-32"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_every_encoding_gives_the_same_cells(read, encoding, pack):
+    assert cells(read(pack(CLEAN.replace("'", "\u2019").encode(encoding)))) == ROWS
+
+
+def test_symbols_stay_in_a_columns_name_and_no_column_is_lost(read):
+    table = read("FG,FG%,+/-,TS+,$,FG\n1,2,3,4,5,6\n", required=[])
+    assert list(table) == ["FG", "FG_PCT", "PLUS_MINUS", "TS_PLUS", "$", "FG_2"]
 
 
 def test_a_response_keeps_its_request(read):
@@ -99,7 +118,6 @@ def test_rows_are_indexed_by_their_line_in_the_file(read):
     ("content", "name", "cause"),
     [
         ("\n", "table.csv", "it is empty"),
-        (CLEAN.encode("utf-16"), "table.csv", "not UTF-8"),
         (CLEAN.replace("TOUCHES", "OTHER"), "table.csv", "no column TOUCHES"),
         (CLEAN[:-12], "table.csv", "line 3 has 2 cells where the header has 4"),
         (CLEAN.replace('"', ""), "table.csv", "line 2 has 5 cells"),
@@ -127,10 +145,18 @@ def test_a_table_past_the_size_limit_is_refused(tmp_path):
         read_table(tmp_path / "huge.csv")
 
 
-def test_hidden_files_and_lock_files_are_not_tables(tmp_path):
-    for name in ("a.CSV", "b.json", "._a.csv", "~$a.csv", ".partial-1-b.json", "notes.txt"):
-        (tmp_path / name).touch()
-    assert [path.name for path in table_files(tmp_path)] == ["a.CSV", "b.json"]
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (json.dumps([dict.fromkeys(map(str, range(400)))] + [{}] * 700_000), "most of its 700,001"),
+        ("[" + "{}," * 2_000_000 + "{}]", "2,000,002 lists and objects"),
+        ("A,B" + "\n" * 2_000_001, "2,000,001 lines"),
+    ],
+    ids=["sparse", "objects", "lines"],
+)
+def test_a_small_file_that_would_fill_the_memory_is_refused(read, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content, required=[])
 
 
 @given(
