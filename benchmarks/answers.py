@@ -50,14 +50,16 @@ def repeat_games(source: Home, season: Home, width: int | None) -> None:
     season.games.mkdir()
     season.models.symlink_to(source.models)
     for game_id, copy in itertools.product(game_ids, range(copies)):
-        (season.games / f"{copy:03d}{game_id[3:]}").symlink_to(source.games / game_id)
+        season.folder_of("games", f"{game_id}-{copy}").symlink_to(
+            source.folder_of("games", game_id)
+        )
     with open_offline() as database:
         database.execute(f"ATTACH {sql_text(source.warehouse)} AS source (READ_ONLY)")
         database.execute(f"ATTACH {sql_text(season.warehouse)} AS season; USE source")
         for (table,) in database.execute("SHOW TABLES").fetchall():
             columns, changed = database.table(table).columns, []
             if "game_id" in columns:
-                changed.append("printf('%03d', copy) || game_id[4:] AS game_id")
+                changed.append("game_id || '-' || copy AS game_id")
             if "embedding" in columns:
                 (own,) = database.execute(f"SELECT max(len(embedding)) FROM {table}").fetchall()[0]
                 changed.append(
