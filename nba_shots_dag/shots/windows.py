@@ -22,7 +22,6 @@ from nba_shots_dag.shots.lead_up import (
     LeadUp,
     cut_lead_up,
 )
-from nba_shots_dag.shots.lead_up import LONGEST_GAP_MS as LONGEST_GAP_MS
 from nba_shots_dag.shots.shot_clock import read_shot_clock
 
 VELOCITY_SPAN_S = 0.12
