@@ -62,6 +62,8 @@ def _whole_home(stage: Stage) -> dg.AssetsDefinition:
                     yield dg.MaterializeResult(metadata=event.metadata, data_version=version)
                 else:
                     yield event
+            if step.progress.result(stage) is None:  # A backfill would wait for it for ever.
+                yield dg.MaterializeResult(metadata={"status": "The settings give it no work."})
 
     return whole_home
 

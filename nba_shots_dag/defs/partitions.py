@@ -24,26 +24,27 @@ def register_partitions(instance: dg.DagsterInstance, grain: Grain, keys: Collec
 
 
 def mark_failed(
-    instance: dg.DagsterInstance, progress: Progress, stage: Stage, keys: Collection[str]
+    context: dg.OpExecutionContext, progress: Progress, stage: Stage, keys: Collection[str]
 ) -> None:
     """Show the partitions that hold no usable result as failed.
 
     Raising would fail their whole range, and leaving them out would keep a backfill from reaching
-    the model. So they are materialised, and then planned by a run that fails: that is the only
-    thing that Dagster calls a failed partition.
+    the model. So they are materialised, and then planned by a second run that has failed:
+    nothing else is a failed partition to Dagster.
     """
     results = {key: progress.result(stage, key) for key in keys if key}
     reasons = {
         key: output.unusable for key, output in results.items() if output and output.unusable
     }
-    if not reasons:
-        return
-    run = dg.DagsterRun(REJECTIONS_JOB, str(uuid.uuid4()), tags={"asset": stage.name})
-    instance.add_run(run)
-    for key in reasons:
-        planned = AssetMaterializationPlannedData(dg.AssetKey(stage.name), key)
-        event = dg.DagsterEvent.build_asset_materialization_planned_event(
-            run.job_name, stage.name, planned
+    instance, run_id = context.instance, str(uuid.uuid5(uuid.NAMESPACE_OID, context.run_id))
+    if reasons and not instance.has_run(run_id):
+        run = instance.add_run(dg.DagsterRun(REJECTIONS_JOB, run_id, tags={"of": context.run_id}))
+        instance.report_run_failed(run, "These partitions' input cannot be used.")
+    for key, reason in reasons.items():
+        planned = dg.DagsterEvent(
+            dg.DagsterEventType.ASSET_MATERIALIZATION_PLANNED.value,
+            REJECTIONS_JOB,
+            event_specific_data=AssetMaterializationPlannedData(dg.AssetKey(stage.name), key),
+            message=f"{stage.name} of {key}: {reason}",
         )
-        instance.report_dagster_event(event, run.run_id)
-    instance.report_run_failed(run, "\n".join(f"{key}: {why}" for key, why in reasons.items()))
+        instance.report_dagster_event(planned, run_id)

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 import dagster as dg
 
@@ -21,9 +20,7 @@ Event = dg.AssetMaterialization | dg.AssetCheckEvaluation
 
 @dataclass(frozen=True)
 class Step:
-    instance: dg.DagsterInstance
-    resources: Any
-    log: dg.DagsterLogManager
+    context: dg.OpExecutionContext
     progress: Progress
 
     def run(self, stage: Stage, keys: Collection[str], selected: bool = True) -> Iterator[Event]:
@@ -35,27 +32,30 @@ class Step:
         for earlier in stage.lineage()[:-1]:
             its_keys = keys if earlier.grain == stage.grain else progress.keys(earlier.grain)
             if stale := [key for key in its_keys if progress.is_stale(earlier, key)]:
-                self.log.info("%s needs %s to be up to date first.", stage.name, earlier.name)
+                self.context.log.info(
+                    "%s needs %s to be up to date first.", stage.name, earlier.name
+                )
                 yield from self._refresh(earlier, stale, force=False, always_tell=False)
         yield from self._refresh(stage, keys, progress.project.forces(stage), selected)
 
     def _refresh(
         self, stage: Stage, keys: Collection[str], force: bool, always_tell: bool
     ) -> Iterator[Event]:
-        progress, gpu, tracker = self.progress, self.resources.gpu, self.resources.tracker
+        context, progress = self.context, self.progress
+        instance, gpu, tracker = context.instance, context.resources.gpu, context.resources.tracker
         workers.progress.info(stage.name)
-        machine = Machine(self.resources.executor.map_jobs, gpu.name, gpu.hold)
+        machine = Machine(context.resources.executor.map_jobs, gpu.name, gpu.hold)
         redone = progress.refresh(stage, keys, machine, force)
         if "mlflow" in stage.kinds or stage.after:
             tracker.send_queued(progress.project.home)
         said = f"{len(redone)} of {len(keys)} {stage.grain}" if any(redone) else bool(redone)
-        self.log.info("%s redone: %s", stage.name, said)
-        told = keys if always_tell else {*redone, *untold(self.instance, progress, stage, keys)}
-        yield from materialisations(self.instance, progress, stage, sorted(told), redone, tracker)
-        yield from check_evaluations(self.instance, progress, stage)
+        context.log.info("%s redone: %s", stage.name, said)
+        told = keys if always_tell else {*redone, *untold(instance, progress, stage, keys)}
+        yield from materialisations(instance, progress, stage, sorted(told), redone, tracker)
+        yield from check_evaluations(instance, progress, stage)
         for line in progress.cautions(stage, told):
-            self.log.warning("%s", line)
-        mark_failed(self.instance, progress, stage, told)
+            context.log.warning("%s", line)
+        mark_failed(context, progress, stage, told)
 
 
 @contextmanager
@@ -70,4 +70,4 @@ def open_step(
             register_partitions(context.instance, grain, held)
             reread = [key for key in held if reread is None or key in reread]
         progress = Progress(project, {grain: set(reread or ())})
-        yield Step(context.instance, context.resources, context.log, progress)
+        yield Step(context, progress)
