@@ -8,15 +8,15 @@ from nba_shots_dag.errors import InputError, NbaShotsError, UnusableGameError
 from nba_shots_dag.pipeline.progress import Progress
 from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
 from nba_shots_dag.shots.tracking_checks import check_tracking
-from nba_shots_dag.sources.archive import GameFile
+from nba_shots_dag.sources.archive import GameFile, content_digest
 from nba_shots_dag.sources.sportvu import read_game
-from nba_shots_dag.storage.catalog import Catalog
+from nba_shots_dag.storage.catalog import UNREADABLE, Catalog
 from nba_shots_dag.storage.games import (
     ATTEMPTS_FILE,
     LOG_FILE,
     TRACKING_FILE,
 )
-from nba_shots_dag.storage.store import Facts, file_digest
+from nba_shots_dag.storage.store import Facts
 from nba_shots_dag.warehouse.tables.shots import SHOOTING_FOULS
 
 game_stage = partial(stage, branch="shots", grain=Grain.GAME, kinds=("parquet",))
@@ -56,7 +56,7 @@ def raw_tracking(task: Task) -> Facts:
             readable.append((file, tracking, check_tracking(tracking)))
         except (InputError, UnusableGameError) as error:
             if file.digest:  # It could be read before, so if it can't now, the machine is at fault.
-                file_digest(file.path)
+                content_digest(file.path)
             reasons[file.name] = f"{error.cause}. {error.fix}."
     if not readable:
         return {"_files": reasons, "rejected": "{}: {}".format(*next(iter(reasons.items())))}
@@ -84,24 +84,22 @@ def raw_tracking(task: Task) -> Facts:
     }
 
 
-@game_stage(version=1, inputs=(raw_tracking,), source=_labels, tables=(SHOOTING_FOULS,))
+@game_stage(version=2, source=_labels, tables=(SHOOTING_FOULS,))
 def game_log(task: Task) -> Facts:
     """What the scorer logged, from the play-by-play, the shot chart or both."""
-    labels, before = task.source, task.previous.facts if task.previous else {}
-    log = labels.read()
+    if task.key.startswith(UNREADABLE):
+        return {"skipped": "Its file shows no game id."}
+    log = task.source.read()
     log.attempts.to_parquet(task.folder / ATTEMPTS_FILE, index=False)
     if log.shooting_fouls is not None:
         task.write(SHOOTING_FOULS, log.shooting_fouls)
     if log.events is not None:
         log.events.to_parquet(task.folder / LOG_FILE, index=False)
-    has_events = log.shooting_fouls is not None
-    lost = not has_events and bool(before.get("play_by_play") or before.get("_lost"))
     return {
         "attempts": len(log.attempts),
-        "play_by_play": has_events,
-        "shot_chart": labels.has_chart,
-        "_lost": lost,
-        "doubts": log.doubts + ["its play-by-play is gone; only the shot chart is left"] * lost,
+        "play_by_play": log.events is not None,
+        "shot_chart": task.source.has_chart,
+        "doubts": log.doubts,
     }
 
 

@@ -82,6 +82,8 @@ def shot_graphs(task: Task) -> Facts:
     settings = task.settings.graphs
     graphs = build_graphs(tracking_of(task), task.read(SHOTS), settings)
     graphs.save(task.folder / GRAPHS_FILE)
+    if task.previous:  # Notebooks gather these files by pattern, and must find one for each game.
+        (task.previous.folder / GRAPHS_FILE).unlink(missing_ok=True)
     made_from = graphs_fingerprint(task.input(raw_tracking), task.input(corrected_shots), settings)
     return {
         "graphs": len(graphs),

@@ -45,9 +45,10 @@ def _season_tables(progress: Progress, season: str) -> Source | None:
 )
 def player_metrics(task: Task) -> Facts:
     """One row per player of a season: the sixteen metrics and the controls, joined by player id."""
-    players = season_statistics(read_season(task.source, task.key))
+    season = read_season(task.source, task.key)
+    players = season_statistics(season)
     task.write(tables.PLAYER_SEASONS, players)
-    return {"players": len(players)}
+    return {"players": len(players), "warnings": season.left_out}
 
 
 @season_stage(

@@ -1,6 +1,7 @@
 """Reading what the per-game stages have stored."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -41,7 +42,8 @@ def load_graphs(home: Home, game_id: str, settings: GraphSettings) -> ShotGraphs
     tracking, shots, graphs = (game_store(home, game_id, stage).current() for stage in stages)
     wanted = tracking and shots and graphs_fingerprint(tracking, shots, settings)
     if wanted and graphs and graphs.facts.get("_built_from") == wanted:
-        return ShotGraphs.load(graphs.folder / GRAPHS_FILE)
+        with suppress(FileNotFoundError):  # A run has just replaced them.
+            return ShotGraphs.load(graphs.folder / GRAPHS_FILE)
     return build_graphs(load_tracking(home, game_id), load_shots(home, [game_id]), settings)
 
 

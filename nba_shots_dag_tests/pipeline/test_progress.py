@@ -52,6 +52,7 @@ def test_each_change_redoes_exactly_what_depends_on_it(site):
     assert any("play-by-play" in doubt for doubt in doubts)
 
     assert game_work(site.configure(graphs={"neighbours": 2})).keys() == {"shot_graphs"}
+    assert len(list(site.home.games.glob("*/shot_graphs/*/graphs.npz"))) == 3
 
 
 def test_new_code_redoes_its_stage_for_the_games_of_every_folder(site, tmp_path):
