@@ -31,6 +31,8 @@ def line_ups(
     events: Sequence[Event], team_id: int, ended_last: Collection[int], tracking: Tracking | None
 ) -> LineUps:
     """`ended_last` are the team's players at the end of the period before."""
+    if tracking:
+        events = _with_substitutes_named(events, team_id, tracking)
     substitutions = [e for e in events if e.kind == "substitution" and e.team_id == team_id]
     starts: dict[int | None, bool] = {}
     for event in substitutions:
@@ -43,7 +45,7 @@ def line_ups(
     guessed = False
     if (missing := PLAYERS_A_SIDE - len(starters)) > 0:
         named = {*starts, *plays}
-        seen = _tracked_players(tracking, events[0].period, team_id) if tracking else []
+        seen = _tracked_players(tracking, team_id, events[0].period) if tracking else []
         unnamed = [player for player in seen if player not in named][:missing]
         stayed = [player for player in ended_last if player not in named]
         guessed = not unnamed and len(stayed) == missing
@@ -72,9 +74,23 @@ def _players_in(events: Sequence[Event], team_id: int) -> Iterator[int]:
             yield event.tipped_to_id
 
 
-def _tracked_players(tracking: Tracking, period: int, team_id: int) -> list[int]:
-    """The team's players in the period's frames, those in the most frames first."""
-    sides = tracking.player_ids[tracking.period == period].reshape(-1, 2, PLAYERS_A_SIDE)
+def _with_substitutes_named(events: Sequence[Event], team_id: int, tracking: Tracking) -> list[Event]:
+    """v3 has no id for a substitute who does nothing all game. He is the new man in the frames."""
+    named = list(events)
+    for place, event in enumerate(events):
+        if event.kind == "substitution" and event.team_id == team_id and not event.other_player_id:
+            known = set(_players_in(named, team_id))
+            known.update(_tracked_players(tracking, team_id, event.period, event.logged_clock + 1))
+            seen = _tracked_players(tracking, team_id, event.period)
+            substitute = next((player for player in seen if player not in known), None)
+            named[place] = event._replace(other_player_id=substitute, other_team_id=team_id)
+    return named
+
+
+def _tracked_players(tracking: Tracking, team_id: int, period: int, until_clock: float = 0) -> list[int]:
+    """The team's players in the period up to `until_clock`, the most seen first."""
+    frames = (tracking.period == period) & (tracking.game_clock >= until_clock)
+    sides = tracking.player_ids[frames].reshape(-1, 2, PLAYERS_A_SIDE)
     players = sides[:, int(team_id == tracking.away.team_id)]
-    ids, frames = np.unique(players[players > 0], return_counts=True)
-    return list(ids[np.argsort(-frames)].tolist())
+    ids, counts = np.unique(players[players > 0], return_counts=True)
+    return list(ids[np.argsort(-counts, kind="stable")].tolist())

@@ -13,12 +13,14 @@ from nba_shots_dag.basketball.competition import Competition
 from nba_shots_dag.basketball.events import Event, from_frame, points_of, score_doubts
 from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
 from nba_shots_dag.possessions.boundaries import split_period
+from nba_shots_dag.possessions.coverage import as_tracked, tracked_seconds
 from nba_shots_dag.possessions.line_ups import line_ups
 from nba_shots_dag.warehouse.tables.possessions import POSSESSIONS
 
 TRANSITION_S = 7.0
 # As in pbpstats: with no more time than this, a team that does not score never had a chance to.
 LAST_GASP_S = 2.0
+_LOGGED_COLUMNS = set(POSSESSIONS.column_names) - {"tracked_share", "line_ups_agree"}
 
 
 @dataclass(frozen=True)
@@ -67,13 +69,10 @@ def reconcile_log(
     ]:
         doubts.append(f"line-ups are not whole in period {', '.join(map(str, sorted({*broken})))}")
 
-    covered = _tracked_seconds(tracking) if tracking else set()
-    for row in rows:
-        first = int(row["end_clock"])
-        seconds = range(first, max(int(row["start_clock"]), first + 1))
-        tracked = covered and sum((row["period"], second) in covered for second in seconds)
-        row["tracked_share"] = (tracked or 0) / len(seconds)
-    table = pd.DataFrame({name: [row[name] for row in rows] for name in POSSESSIONS.column_names})
+    table = pd.DataFrame(
+        {name: [row[name] for row in rows] for name in _LOGGED_COLUMNS} | as_tracked(rows, tracking),
+        columns=POSSESSIONS.column_names,
+    )
     points = points_of(log, at_home=True), points_of(log, at_home=False)
     return Possessions(table, of_events, doubts, *points)
 
@@ -86,15 +85,7 @@ def tracked_share(tracking: Tracking) -> float:
     """The share of the game's seconds that have a frame, with or without a play-by-play."""
     competition = tracking.competition
     periods = range(1, tracking.period.max(initial=competition.periods) + 1)
-    return len(_tracked_seconds(tracking)) / sum(map(competition.length_of, periods))
-
-
-def _tracked_seconds(tracking: Tracking) -> set[tuple[int, int]]:
-    """The period and the whole seconds left, for each second of play that has a frame."""
-    seconds = np.column_stack([tracking.period, np.ceil(tracking.game_clock) - 1]).astype(np.int64)
-    is_new = np.r_[True, (seconds[1:] != seconds[:-1]).any(axis=1)]
-    length_of = tracking.competition.length_of
-    return {(period, s) for period, s in seconds[is_new].tolist() if 0 <= s < length_of(period)}
+    return len(tracked_seconds(tracking)) / sum(map(competition.length_of, periods))
 
 
 def _possessions(

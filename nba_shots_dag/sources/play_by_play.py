@@ -12,6 +12,7 @@ from nba_shots_dag.basketball.events import Event, to_frame
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources import play_by_play_v2, play_by_play_v3
 from nba_shots_dag.sources.columns import as_game_ids
+from nba_shots_dag.sources.play_by_play_names import name_other_players
 from nba_shots_dag.sources.tables import read_table
 
 REQUIRED_COLUMNS = ("GAME_ID", "PERIOD")
@@ -83,7 +84,7 @@ def parse_play_by_play(path: Path, rows: pd.DataFrame, game_id: str) -> PlayByPl
     log = _in_order_of_play([e for place, e in by_place.items() if first_places[e] == place])
     places = pd.Index([first_places[event] for event in log], name=rows.index.name)
     if layout is play_by_play_v3:
-        log = play_by_play_v3.name_other_players(log)
+        log = name_other_players(log)
     return PlayByPlay(path, game_id, log, places)
 
 

@@ -1,8 +1,6 @@
 """The NBA's play-by-play v3: one player's id a row, and the others only by name."""
 
 import re
-import unicodedata
-from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +30,10 @@ _FOULS = {
     "double": "double", "flagrant": "flagrant", "transition take": "transition_take",
 }  # fmt: skip
 _BLOCK_OR_STEAL = re.compile(r"\([0-9]+ (BLK|STL)\)", re.IGNORECASE)
-_ASSIST = re.compile(r"\(([^()]+) [0-9]+ AST\)", re.IGNORECASE)
-_SUBSTITUTION = re.compile(r"SUB: (.{1,60}?) FOR (.+)")
-_JUMP_BALL = re.compile(r" vs\. ([^:]{1,60}): Tip to (.+)")
 
 
 def read_events(path: Path, rows: pd.DataFrame) -> dict[int, Event]:
-    """The events by their place in the file, before `name_other_players`."""
+    """The events by their place in the file, before `play_by_play_names` adds players."""
     require_columns(path, list(rows), COLUMNS)
     types = [text.lower().strip(" .") for text in cells.texts(rows, "ACTIONTYPE")]
     subtypes, words, sides = (cells.texts(rows, n) for n in ("SUBTYPE", "DESCRIPTION", "LOCATION"))
@@ -98,61 +93,3 @@ def read_events(path: Path, rows: pd.DataFrame) -> dict[int, Event]:
             **fields,
         )
     return events
-
-
-def name_other_players(log: list[Event]) -> list[Event]:
-    """Add the ids of the players whom only the description names, where a name leaves no doubt.
-
-    Nothing names the player who was fouled, so that is whoever takes the next free throw.
-    """
-    roster: dict[str, set[tuple[int, int]]] = defaultdict(set)
-    for event in log:
-        if event.player_id and event.team_id:
-            name = event.player_name or ""
-            spellings = [name, name.partition(" ")[2]]
-            if leaving := _SUBSTITUTION.match(event.description or ""):
-                spellings.append(leaving[2])
-            for spelling in spellings:
-                roster[_plain(spelling)].add((event.player_id, event.team_id))
-
-    def find(name: str, but: int | None, team_id: int | None = None) -> tuple[int | None, ...]:
-        found = [(p, t) for p, t in roster[_plain(name)] if p != but and team_id in (None, t)]
-        return found[0] if len(found) == 1 else (None, team_id)
-
-    named = []
-    for i, event in enumerate(log):
-        words, player, team = event.description or "", event.player_id, event.team_id
-        other: tuple[int | None, ...] = (event.other_player_id, event.other_team_id)
-        tipped_to: tuple[int | None, ...] = (None, None)
-        if (event.detail == "assisted" and (names := _ASSIST.search(words))) or (
-            event.kind == "substitution" and (names := _SUBSTITUTION.match(words))
-        ):
-            other = find(names[1], player, team)
-        elif event.kind == "jump_ball" and (names := _JUMP_BALL.search(words)):
-            other, tipped_to = find(names[1], player), find(names[2], None)
-        elif event.detail == "shooting":
-            other = _next_free_throw_taker(log, i)
-        named.append(
-            event._replace(
-                other_player_id=other[0],
-                other_team_id=other[1],
-                tipped_to_id=tipped_to[0],
-                tipped_to_team_id=tipped_to[1],
-            )
-        )
-    return named
-
-
-def _next_free_throw_taker(log: list[Event], foul: int) -> tuple[int | None, int | None]:
-    for i in range(foul, len(log)):
-        event = log[i]
-        if (event.period, event.logged_clock) != (log[foul].period, log[foul].logged_clock):
-            break
-        if event.kind == "free_throw" and event.detail != "technical":
-            return event.player_id, event.team_id
-    return None, None
-
-
-def _plain(name: str) -> str:
-    """Descriptions write Vučević as Vucevic."""
-    return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", name))).casefold()

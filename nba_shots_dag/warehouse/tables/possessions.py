@@ -88,6 +88,11 @@ POSSESSIONS = Table(
         Column("defenders", "BIGINT[]", "The other five. See games.doubts if either is not five."),
         Column("tracked_share", "DOUBLE", "The share of its seconds that have frames.", (0, 1)),
         Column(
+            "line_ups_agree",
+            "BOOLEAN",
+            "Whether the tracking shows those ten in its last 3 seconds. NULL without frames there.",
+        ),
+        Column(
             "counted",
             "BOOLEAN",
             "False if it began in a period's last 2 seconds and had no basket or free throw. "
