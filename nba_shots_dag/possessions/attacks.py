@@ -13,13 +13,13 @@ from nba_shots_dag.possessions.touches import handlers_at
 STEP_S = 0.1
 NOBODY = -1
 _LONGEST_GAP_MS = 600
-_CLOCK_MOVES_WITHIN_MS = 500
+_CLOCK_MOVES_WITHIN_MS = 300
 _SPEED_OVER_S = 0.4
 
 
 @dataclass(frozen=True, eq=False)
 class Attacks:
-    """One row every `STEP_S` while the clock runs and the ball is in the front court.
+    """One row every `STEP_S` while the clock runs and the attack has the ball in the front court.
 
     A point is the complex number x + iy, in feet from the attacked basket with +x towards
     mid-court. So `abs(a - b)` is a distance, and `abs(a)` is the distance to the basket.
@@ -109,7 +109,8 @@ def _ends_of_runs(starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def find_attacks(tracking: Tracking, tie: Tie, touches: pd.DataFrame) -> Attacks:
     """`touches` are the game's rows of that table, in order."""
-    frames = np.flatnonzero(_in_front_court_play(tracking, tie))
+    in_play = _in_front_court_play(tracking, tie) & _attack_has_ball(tracking, tie, touches)
+    frames = np.flatnonzero(in_play)
     starts = changes(tracking.player_ids[frames], tie.attacking[frames], tie.possession_id[frames])
     starts[1:] |= np.diff(tracking.unix_ms[frames]) > _LONGEST_GAP_MS
     stretch, position = _steps(tracking.unix_ms[frames], starts)
@@ -151,12 +152,21 @@ def _in_front_court_play(tracking: Tracking, tie: Tie) -> np.ndarray:
     """Whether the clock runs, all ten are seen, and so is the ball, in the front court."""
     from_middle_ft = tracking.ball[:, 0] - tracking.competition.court.length_ft / 2
     earlier = np.searchsorted(tracking.unix_ms, tracking.unix_ms - _CLOCK_MOVES_WITHIN_MS)
-    after_a_cut = earlier == np.arange(len(tracking))
+    later = np.searchsorted(tracking.unix_ms, tracking.unix_ms + _CLOCK_MOVES_WITHIN_MS) - 1
     return (
         (np.where(tie.basket, from_middle_ft, -from_middle_ft) > 0)
         & np.isfinite(tracking.positions.sum(axis=(1, 2)))
-        & (after_a_cut | (tracking.game_clock[earlier] != tracking.game_clock))
+        & (tracking.game_clock[earlier] != tracking.game_clock[later])
     )
+
+
+def _attack_has_ball(tracking: Tracking, tie: Tie, touches: pd.DataFrame) -> np.ndarray:
+    """In a touch or a pass of its own. After a shot or a steal, nobody guards anybody."""
+    until_ms = touches["end_unix_ms"].where(touches["ended_by"] != "pass", np.inf)
+    # Index 0 stands for the time before the first touch.
+    latest = np.searchsorted(touches["start_unix_ms"], tracking.unix_ms, side="right")
+    is_away = np.r_[False, touches["team_id"] == tracking.away.team_id][latest]
+    return (is_away == tie.attacking) & (tracking.unix_ms <= np.r_[-np.inf, until_ms][latest])
 
 
 def _steps(unix_ms: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

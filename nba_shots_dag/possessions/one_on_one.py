@@ -10,9 +10,9 @@ from nba_shots_dag.possessions.attacks import NOBODY, STEP_S, Attacks, changes
 
 DRIVE_S = 1.5
 DRIVE_FROM_FT = 16.0
-DRIVE_TO_FT = 14.0
+DRIVE_TO_FT = 15.0
 DRIVE_GAINS_FT = 8.0
-DRIVE_STARTS_AT_FT_S = 5.0
+DRIVE_STARTS_AT_FT_S = 8.0
 CATCH_ON_THE_MOVE_FT_S = 11.0
 DEFENDERS_BACK = 4
 

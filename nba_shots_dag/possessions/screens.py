@@ -13,19 +13,19 @@ SET_UP_S = 1.0
 # Nearer the basket, bodies meet all the time by accident.
 PERIMETER_FT = (15.0, 40.0)
 
-SCREEN_TO_HANDLER_FT = 8.5
+SCREEN_TO_HANDLER_FT = 9.0
 SCREEN_TO_DEFENDER_FT = 4.5
 SCREENER_SLOWS_TO_FT_S = 8.5
 HANDLER_SPEEDS_TO_FT_S = 7.0
 SCREEN_AFTER_CATCH_S = 0.2
-SCREEN_BEYOND_HANDLER_FT = 1.0
+SCREEN_BEYOND_HANDLER_FT = 2.0
 
 TRAP_FT = 5.0
 LEFT_BEHIND_FT = 5.0
 
 HAND_OFF_FLIGHT_S = 0.8
 HAND_OFF_FT = 7.0
-TAKER_SPEED_FT_S = 6.0
+TAKER_SPEEDS_TO_FT_S = 6.0
 
 
 def find_ball_screens(attacks: Attacks, guards: np.ndarray) -> pd.DataFrame:
@@ -65,16 +65,14 @@ def find_hand_offs(attacks: Attacks) -> pd.DataFrame:
     )
     giver, step = attacks.handler[given[passed]], step[passed]
     taker = attacks.handler[step]
-    passing = attacks.around(step, 0.0, 1.0)
-    apart_ft = abs(
-        attacks.attackers[passing, giver[:, None]] - attacks.attackers[passing, taker[:, None]]
-    )
-    taker_ft = abs(attacks.attackers[step, taker])
+    passing, taking = attacks.around(step, 0.0, 1.0), attacks.around(step, -0.5, 0.5)
+    giver_at, taker_at = (attacks.attackers[passing, who[:, None]] for who in (giver, taker))
+    closest = np.arange(len(step)), abs(giver_at - taker_at).argmin(axis=1)
     is_hand_off = (
-        _on_perimeter(taker_ft)
-        & (abs(attacks.attackers[step, giver]) < taker_ft)
-        & (apart_ft.min(axis=1) < HAND_OFF_FT)
-        & (attacks.speeds[step, taker] > TAKER_SPEED_FT_S)
+        _on_perimeter(abs(taker_at[:, 0]))
+        & (abs(giver_at - taker_at)[closest] < HAND_OFF_FT)
+        & (abs(giver_at[closest]) < abs(taker_at[closest]))
+        & (attacks.speeds[taking, taker[:, None]].max(axis=1) > TAKER_SPEEDS_TO_FT_S)
     )
     return pd.DataFrame({"step": step, "player": taker, "partner": giver})[is_hand_off]
 

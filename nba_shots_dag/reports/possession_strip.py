@@ -15,7 +15,6 @@ from nba_shots_dag.reports.court import draw_half_court
 from nba_shots_dag.reports.style import BLUE, GREY, INK, ORANGE, RED, new_figure, styled
 
 _TRAIL_S = 1.0
-_DEPTH_FT = 38.0
 _COLUMNS, _MOMENTS = 4, 8
 _LEAST_APART_S = 1.0
 _CAPTIONS = {
@@ -33,14 +32,14 @@ _KEY = (
 
 @styled
 def possession_strip(tracking: Tracking, play: HalfCourtPlay, possession_id: int) -> Figure:
-    """A panel for each action, and others between them. The possession must have matchups."""
+    """A panel for each action, others between them, and one for the last moment."""
     steps = np.flatnonzero(play.attacks.possession_id == possession_id)
     if not len(steps):
         raise ValueError(f"Possession {possession_id} has no tracked play in the front court.")
     actions = play.actions[play.actions["step"].isin(steps)]
     moments = _moments(steps, actions["step"])
     rows = math.ceil(len(moments) / _COLUMNS)
-    figure = new_figure(0.5 + 3.0 * rows)
+    figure = new_figure(0.5 + 2.85 * rows)
     for panel, step in enumerate(moments, start=1):
         ax = figure.add_subplot(rows, _COLUMNS, panel)
         here = actions[actions["step"] == step]
@@ -62,7 +61,7 @@ def draw_moment(
 ) -> None:
     """The ten players at one step. If any attackers are `involved`, the other pairs fade."""
     attacks = play.attacks
-    draw_half_court(ax, _DEPTH_FT, tracking.competition.court)
+    draw_half_court(ax, court=tracking.competition.court)
     trail = attacks.around(np.array([step]), -_TRAIL_S, 0.0)[0]
     attackers, defenders = attacks.attackers[trail], attacks.defenders[trail][:, play.guards[step]]
     surnames = _surnames(tracking)
@@ -76,7 +75,7 @@ def draw_moment(
             ax.plot(path[-1].real, path[-1].imag, marker, c=colour, ms=6, mew=0, alpha=alpha)
         if place == attacks.handler[step]:
             ax.plot(man.real, man.imag, "o", ms=10, mfc="none", mec=INK)
-        if place == attacks.handler[step] or not involved:
+        if alpha == 1.0:
             name = surnames.get(player_id, "")
             ax.text(man.real + 2, man.imag, name, size=6, c=BLUE, va="center", clip_on=True)
     ax.plot(attacks.ball[step].real, attacks.ball[step].imag, "o", c=ORANGE, ms=4)
@@ -85,6 +84,8 @@ def draw_moment(
 def _moments(steps: np.ndarray, action_steps: pd.Series) -> list[int]:
     """The actions' steps and the last, and then each time the step farthest from those chosen."""
     chosen = {*action_steps, steps[-1]}
+    # At first there are no tails, and half of the players are yet to come into the picture.
+    steps = steps[min(round(_TRAIL_S / STEP_S), len(steps) - 1) :]
     while len(chosen) < _MOMENTS or len(chosen) % _COLUMNS:
         apart = abs(steps[:, None] - np.array(list(chosen))).min(axis=1)
         if apart.max() * STEP_S < _LEAST_APART_S:
@@ -94,8 +95,10 @@ def _moments(steps: np.ndarray, action_steps: pd.Series) -> list[int]:
 
 
 def _surnames(tracking: Tracking) -> dict[int, str]:
-    roster = tracking.roster
-    return dict(zip(roster["player_id"], roster["player_name"].str.split(n=1).str[-1], strict=True))
+    """By player id. Those who share a surname keep their whole name."""
+    names = tracking.roster.set_index("player_id")["player_name"]
+    surnames = names.str.split(n=1).str[-1]
+    return surnames.mask(surnames.duplicated(keep=False), names).to_dict()
 
 
 def _caption(action: pd.Series, surnames: dict[int, str]) -> str:

@@ -146,13 +146,13 @@ def drive(floor: Floor, spot: complex) -> None:
 def post_up(floor: Floor) -> None:
     """The handler backs his defender down."""
     handler = floor.handler
-    floor.cushion_ft = 2.2
+    floor.cushion_ft, floor.back_to_basket = 2.2, True
     floor.hold()
     floor.note("post_up")
     floor.hold()
     handler.go(handler.at + 3 * towards_basket(handler.at), 2.0)
     floor.dribble(2 * floor.rng.randint(2, 3))
-    floor.cushion_ft = CUSHION_FT
+    floor.cushion_ft, floor.back_to_basket = CUSHION_FT, False
 
 
 def isolate(floor: Floor) -> None:

@@ -68,6 +68,7 @@ class Floor:
     clock_runs: bool = False
     shot_clock_runs: bool = False
     cushion_ft: float = CUSHION_FT
+    back_to_basket: bool = False
     man_of: Mapping[Player, Player] = field(default_factory=dict)
     steps: list[Step] = field(default_factory=list)
     touches: list[Touch] = field(default_factory=list)
@@ -194,6 +195,8 @@ class Floor:
         self.played_s += self.step_s * self.clock_runs
         self.shot_clock -= self.step_s * self.shot_clock_runs
         handler, ball = self.handler, self.handler.hands
+        if self.back_to_basket:
+            ball = 2 * handler.at - ball
         if height_ft in (BOUNCE_FT, DRIBBLE_FT):
             ball += 1j * (ball - handler.at)  # Beside him, out of his feet's way.
         holder = self.players.index(handler) if self.is_held else -1

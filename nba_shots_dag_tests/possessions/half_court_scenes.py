@@ -69,7 +69,7 @@ def scene(paths, touches, seconds=6.0, hz=25.0, side=0, basket=0, competition=NB
     rows = pd.DataFrame(touches, columns=["player_id", "start_unix_ms", "end_unix_ms", "ended_by"])
     stamps = ["start_unix_ms", "end_unix_ms"]
     rows[stamps] = START_MS + (rows[stamps] * 1000).round().astype(np.int64)
-    return tracking, tie, rows.assign(touch_id=rows.index + 1)
+    return tracking, tie, rows.assign(touch_id=rows.index + 1, team_id=(HOME, AWAY)[side].team_id)
 
 
 # The handler passes the screen at 3 s.

@@ -112,7 +112,7 @@ def test_nothing_happens_while_the_clock_stands():
     stopped = replace(tracking, game_clock=np.full(len(tracking), START_CLOCK))
     play = read_half_court(stopped, tie, touches)
     assert play.actions.empty
-    assert play.matchups["seconds"].sum() < 1
+    assert play.matchups.empty
 
 
 def test_a_pass_across_a_cut_is_no_hand_off():
@@ -163,11 +163,11 @@ def test_a_game_without_play_by_play_has_no_possession_and_no_points(tmp_path):
     assert MATCHUPS.read(tmp_path)["possession_id"].isna().tolist() == [True] * 5
 
 
-@pytest.mark.parametrize("frames", [0, 1, 2])
-def test_a_game_with_next_to_nothing_gives_whole_tables(frames, tmp_path):
+@pytest.mark.parametrize("frames", [0, 1, 150])
+def test_a_game_without_touches_gives_empty_tables(frames, tmp_path):
     tracking, tie, touches = keep_frames(*scene({}, HOLDS), slice(frames))
     play = read_half_court(tracking, tie, touches[:0])
     ACTIONS.write(tmp_path, play.actions)
     MATCHUPS.write(tmp_path, play.matchups)
     assert ACTIONS.read(tmp_path).empty
-    assert len(MATCHUPS.read(tmp_path)) == 5 * bool(frames)
+    assert MATCHUPS.read(tmp_path).empty

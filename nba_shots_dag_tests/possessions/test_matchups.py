@@ -56,3 +56,10 @@ def test_however_they_move_everyone_has_one_opponent_at_a_time(moves):
     seconds = matchups_of(paths)["seconds"]
     for role in ("defender_id", "attacker_id"):
         assert seconds.groupby(role).sum().tolist() == pytest.approx([6] * 5)
+
+
+@pytest.mark.parametrize("ended_by", ["shot", "lost"])
+def test_nobody_is_guarded_once_the_attack_has_given_up_the_ball(ended_by):
+    tracking, tie, touches = scene({}, [(HANDLER, 0, 2, ended_by), (HELPER, 3, 6, "pass")])
+    touches.loc[1, "team_id"] = tracking.away.team_id
+    assert read_half_court(tracking, tie, touches).matchups["seconds"].tolist() == [2.1] * 5

@@ -15,8 +15,8 @@ _SECONDS = (0, 3600)
 
 MATCHUPS = Table(
     "matchups",
-    "One row per possession, defender and the attacker he guarded, while the clock ran and the "
-    "ball was in the front court. A game without play-by-play has one row per pair.",
+    "One row per possession, defender and the attacker he guarded, while the attack had a live "
+    "ball in the front court. A game without play-by-play has one row per pair.",
     ("game_id", "possession_id", "defender_id", "attacker_id"),
     (
         GAME_ID,

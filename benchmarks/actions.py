@@ -1,0 +1,118 @@
+"""Every figure in docs/actions.md, and the contact sheets of randomly drawn ball screens.
+
+python -m benchmarks.actions DATA [--sheets FOLDER]
+
+DATA holds the folders `league`, `full-rate` and `truth`.
+"""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.action_scores import (
+    Game,
+    analyse,
+    calls_at_labels,
+    hand_off_scores,
+    matchup_scores,
+    player_rates,
+    rate_scores,
+    screen_scores,
+    shares_kept,
+)
+from benchmarks.timing import interleaved, print_table
+from nba_shots_dag.possessions.actions import read_half_court
+from nba_shots_dag.reports.possession_strip import draw_moment
+from nba_shots_dag.reports.style import new_figure, save_figure, styled
+from nba_shots_dag.sources.sportvu import read_game
+
+DRAWN, ON_A_SHEET, SEED = 60, 12, 0
+
+
+def show(title: str, rows: dict[str, dict[str, float]]) -> None:
+    cells = [[name, *(f"{value:.3g}" for value in row.values())] for name, row in rows.items()]
+    print_table([title, *next(iter(rows.values()))], cells)
+
+
+def by_split(rows: pd.DataFrame, score: Callable, name: str = "") -> dict[str, dict[str, float]]:
+    held_out = rows["held_out"].astype(bool)
+    parts = {"held out": rows[held_out], "chosen on": rows[~held_out], "all": rows}
+    return {f"{name} {part}".strip(): score(each) for part, each in parts.items()}
+
+
+def league(data: Path, games: dict[str, Game]) -> None:
+    truth, season, every = data / "truth", data / "league/seasons/2015-16", list(games.values())
+    actions = pd.concat(game.play.actions for game in every)
+    show("a game", {"calls": (actions["kind"].value_counts() / len(games)).to_dict()})
+    show("coverage", {"share": actions["coverage"].value_counts(normalize=True).to_dict()})
+    screens = calls_at_labels(truth / "pick_and_rolls.csv", games, "ball_screen")
+    show("pick-and-rolls", by_split(screens, screen_scores))
+    held_out = screens[screens["held_out"]]
+    print(pd.crosstab(held_out["coverage"], held_out["called_coverage"]))
+    hand_offs = calls_at_labels(truth / "hand_offs.csv", games, "hand_off")
+    show("hand-offs", by_split(hand_offs, hand_off_scores))
+    rates = {}
+    for measure, rows in player_rates(every, season, truth / "play_types.csv").groupby("measure"):
+        rates |= by_split(rows, rate_scores, measure)
+    show("players", rates)
+    rivals = {"ours": False, "nearest": True}
+    show("matchups", {name: matchup_scores(every, season, rivals[name]) for name in rivals})
+
+
+def full_rate(data: Path) -> None:
+    (path,) = data.glob("*.7z")
+    game = analyse(read_game(path), data)
+    actions = game.play.actions
+    kept = {"calls": actions["kind"].value_counts().sort_index().to_dict()}
+    for first in range(3):
+        thinned = analyse(game.tracking.take(slice(first, None, 3)), data).play.actions
+        kept[f"kept from frame {first}"] = shares_kept(actions, thinned).to_dict()
+    show("every third frame", kept)
+    seconds = interleaved(
+        {
+            "matchups and actions": lambda: read_half_court(game.tracking, game.tie, game.touches),
+            "reading the game's file": lambda: read_game(path),
+        }
+    )
+    show("a 25 Hz game", {name: {"CPU seconds": taken} for name, taken in seconds.items()})
+
+
+@styled
+def contact_sheets(games: dict[str, Game], folder: Path, kind: str = "ball_screen") -> None:
+    """Each call as three moments: 0.8 s before it, at it, and 1 s after."""
+    actions = pd.concat(game.play.actions for game in games.values())
+    drawn = actions[actions["kind"] == kind].sample(DRAWN, random_state=SEED)
+    for first in range(0, DRAWN, ON_A_SHEET):
+        figure = new_figure(7.5, 7.5)
+        panels = figure.subplots(ON_A_SHEET // 2, 6).reshape(ON_A_SHEET, 3)
+        for number, axes in enumerate(panels, start=first):
+            call = drawn.iloc[number]
+            game = games[call["game_id"]]
+            involved = set(call[["player_id", "partner_id"]].dropna())
+            for ax, seconds in zip(axes, (-0.8, 0.0, 1.0), strict=True):
+                step = game.play.attacks.later(call["step"], seconds)
+                draw_moment(ax, game.tracking, game.play, step, involved)
+                x_ft, y_ft = call[["x_ft", "y_ft"]]
+                ax.set(xlim=(x_ft - 18, x_ft + 12), ylim=(y_ft + 15, y_ft - 15))
+            axes[1].set_title(f"{number + 1}: {call['game_id']} #{call['action_id']}", fontsize=6)
+        save_figure(figure, folder / f"{kind}-{first + 1:02}.png")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--sheets", type=Path, help="a folder to draw the contact sheets in")
+    arguments = parser.parse_args()
+    folder = arguments.data / "league"
+    trackings = map(read_game, sorted(folder.glob("*.7z")))
+    games = {tracking.game_id: analyse(tracking, folder) for tracking in trackings}
+    league(arguments.data, games)
+    full_rate(arguments.data / "full-rate")
+    if arguments.sheets:
+        contact_sheets(games, arguments.sheets)
+
+
+if __name__ == "__main__":
+    main()
