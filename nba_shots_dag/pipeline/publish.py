@@ -76,7 +76,9 @@ def warehouse(task: Task) -> Facts:
     for stage, outputs in shares.items():
         folders |= {table: table.among(o.folder for o in outputs) for table in stage.tables}
     rows = build_warehouse(home, folders | {PROVENANCE: [task.folder]})
-    behind = {stage.branch for stage in STAGES.values() if stage.tables and stage not in shares}
+    behind = {
+        s.branch for s in STAGES.values() if s not in shares and any(rows[t.name] for t in s.tables)
+    }
     waiting = [
         f"The tables of the {branch} branch stay as they were until it has been brought up to date."
         for branch in sorted(behind)
