@@ -12,6 +12,7 @@ from nba_shots_dag.possessions.shot_touches import add_touches
 from nba_shots_dag.settings import Settings
 from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.shots.doubts import is_sound
+from nba_shots_dag.shots.fouls import add_fouls
 from nba_shots_dag.shots.game_checks import check_shots
 from nba_shots_dag.shots.releases import OK
 from nba_shots_dag.storage.games import (
@@ -23,7 +24,7 @@ from nba_shots_dag.storage.games import (
 )
 from nba_shots_dag.storage.store import Facts
 from nba_shots_dag.warehouse.tables.possessions import EVENTS, POSSESSIONS
-from nba_shots_dag.warehouse.tables.shots import SHOTS
+from nba_shots_dag.warehouse.tables.shots import FOULED_MISSES, SHOTS
 
 
 @game_stage(version=1, inputs=(raw_tracking, game_log), tables=(POSSESSIONS, EVENTS))
@@ -44,24 +45,34 @@ def possessions(task: Task) -> Facts:
 @game_stage(
     version=3,
     inputs=(raw_tracking, game_log, possessions),
-    tables=(SHOTS,),
+    tables=(SHOTS, FOULED_MISSES),
     checks={"files_usable": "Every game's tracking and labels can be used."},
     usable_check="files_usable",
 )
 def corrected_shots(task: Task) -> Facts:
-    """One row per logged attempt, with the moment of its release or the reason for having none."""
+    """One row per logged attempt and per fouled miss, with its release or why it has none."""
     attempts = pd.read_parquet(task.input(game_log).folder / ATTEMPTS_FILE)
     tracking = tracking_of(task)
     shots = correct_shots(tracking, attempts)
     doubts = check_shots(tracking, shots)
     events = task.read(EVENTS)
-    task.write(SHOTS, add_touches(shots, tracking, events if len(events) else None))
+    shots, misses = add_fouls(tracking, shots, events)
+    # Together, because the ball is followed afresh after every release.
+    both = add_touches(
+        pd.concat([shots, misses], ignore_index=True), tracking, events if len(events) else None
+    )
+    task.write(SHOTS, both[: len(shots)])
+    possession_of = dict(zip(events["event_id"], events["possession_id"], strict=True))
+    misses = both[len(shots) :]
+    task.write(FOULED_MISSES, misses.assign(possession_id=misses["event_id"].map(possession_of)))
     return {
         "doubts": doubts,
         "attempts": len(shots),
         "covered": int(shots["covered"].sum()),
         "found": int((shots["status"] == OK).sum()),
         "sound": int(is_sound(shots).sum()),
+        "fouled_misses": len(misses),
+        "fouled_misses_found": int((misses["status"] == OK).sum()),
     }
 
 

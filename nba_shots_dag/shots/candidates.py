@@ -37,6 +37,7 @@ def pair_with_flights(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFram
         shooter_id=attempts["shooter_id"].to_numpy(int)[attempt],
         covered=attempts["covered"].to_numpy()[attempt],
         follows_own_attempt=_follows_own_attempt(attempts)[attempt],
+        logged_clock=attempts["logged_clock"].to_numpy(float)[attempt],
         lag_s=lag_s[near],
     )
     pairs["frame"] = _last_frame_in_hand(tracking, pairs)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 # Two candidates this close in time are the same release seen twice, not rival explanations.
-_SAME_RELEASE_MS = 300
+SAME_RELEASE_MS = 300
 
 
 def match_in_order(candidates: pd.DataFrame) -> pd.DataFrame:
@@ -44,7 +44,7 @@ def _certainty(chosen: pd.DataFrame, candidates: pd.DataFrame) -> list[float]:
         chosen_attempt, chosen_ms, after_ms, before_ms, strict=False
     ):
         fits = (attempt == own) & (unix_ms > after) & (busy_until_ms < before)
-        same = np.abs(unix_ms - release_ms) <= _SAME_RELEASE_MS
+        same = np.abs(unix_ms - release_ms) <= SAME_RELEASE_MS
         shares.append(odds[fits & same].sum() / (1 + odds[fits].sum()))
     return shares
 

@@ -4,10 +4,13 @@ A pair starts at `PERFECT_SCORE`, and each doubt takes some away. No doubt asks 
 went in: a flight that reaches the rim is as good as any other.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
 from nba_shots_dag.basketball.court import RIM_RADIUS_FT
+from nba_shots_dag.shots.matching import SAME_RELEASE_MS
 
 PERFECT_SCORE = 10.0
 _RULED_OUT = 2 * PERFECT_SCORE
@@ -15,12 +18,39 @@ _RULED_OUT = 2 * PERFECT_SCORE
 _DOUBT_BY_LAG_S = {-5: 9, -1: 4, 0: 1.5, 1: 0, 3: 0, 4.5: 1, 6: 3.5, 10: 6.5, 15: 9}
 EARLIEST_LAG_S, LATEST_LAG_S = min(_DOUBT_BY_LAG_S), max(_DOUBT_BY_LAG_S)
 _SHORTEST_OWN_TIP_S = 0.7
+# A foul is logged at the clock that its whistle stopped, to the nearest second.
+_FOUL_DOUBT_BY_LAG_S = {-2: 10, -0.7: 0, 1.2: 0, 2.5: 2.5, 4.5: 10}
+
+Weigh = Callable[[pd.DataFrame], pd.DataFrame]
 
 
 def doubts(pairs: pd.DataFrame) -> pd.DataFrame:
     """One column per reason to doubt each pair that `pair_with_flights` gives."""
     pair = {name: column.to_numpy() for name, column in pairs.items()}
     reasons = _timing(pair) | _possession(pair) | _flight(pair) | _already_shot(pair)
+    return pd.DataFrame(reasons, index=pairs.index)
+
+
+def doubts_of_a_fouled_miss(pairs: pd.DataFrame, logged: pd.DataFrame) -> pd.DataFrame:
+    """As `doubts`, but the whistle gives the time, and the ball need not get anywhere.
+
+    `logged` are the game's found shots. A fouled miss comes after those that the clock puts first.
+    """
+    pair = {name: column.to_numpy() for name, column in pairs.items()}
+    usual = _flight(pair) | _already_shot(pair)
+    after_ms = logged["release_unix_ms"].to_numpy(int) - pair["unix_ms"][:, None]
+    before_whistle = logged["release_clock"].to_numpy() >= pair["logged_clock"][:, None]
+    before_whistle &= logged["period"].to_numpy(int) == pair["period"][:, None]
+    taken = (np.abs(after_ms) <= SAME_RELEASE_MS) | (before_whistle & (after_ms > 0))
+    reasons = _possession(pair) | {
+        "unusual_lag": _curve(pair["lag_s"], _FOUL_DOUBT_BY_LAG_S),
+        "dead_ball": _curve(pair["clock_stopped_s"], {0.7: 0, 2.5: 10}),
+        "stays_low": usual["stays_low"] / 2,
+        "barely_rises": usual["barely_rises"],
+        "on_the_rim": usual["on_the_rim"],
+        "own_flight": usual["own_flight"],
+        "another_shot": taken.any(axis=1) * _RULED_OUT,
+    }
     return pd.DataFrame(reasons, index=pairs.index)
 
 

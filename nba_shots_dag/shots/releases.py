@@ -7,7 +7,7 @@ from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.shots.candidates import pair_with_flights
 from nba_shots_dag.shots.coverage import coverage
 from nba_shots_dag.shots.matching import match_in_order
-from nba_shots_dag.shots.plausibility import PERFECT_SCORE, doubts
+from nba_shots_dag.shots.plausibility import PERFECT_SCORE, Weigh, doubts
 
 OK = "ok"
 NOT_TRACKED = "not tracked"
@@ -20,7 +20,9 @@ STATUSES = (OK, NOT_TRACKED, SHOOTER_NOT_TRACKED, BALL_NOT_TRACKED, NO_FLIGHT)
 KNOWN_OF_AN_ATTEMPT = ["period", "logged_clock", "shooter_id"]
 
 
-def find_releases(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
+def find_releases(
+    tracking: Tracking, attempts: pd.DataFrame, weigh: Weigh = doubts
+) -> pd.DataFrame:
     """Each attempt's `status` and `covered` and, where found, `frame`, `basket` and `certainty`."""
     known = attempts[KNOWN_OF_AN_ATTEMPT].reset_index(drop=True)
     shown = coverage(tracking, known)
@@ -28,7 +30,7 @@ def find_releases(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
         ["period", "logged_clock"], ascending=[True, False], kind="stable"
     )
     usable = np.flatnonzero(~np.isnan(tracking.ball[:, 2] + tracking.game_clock))
-    candidates = _scored_candidates(tracking.take(usable), known)
+    candidates = _scored_candidates(tracking.take(usable), known, weigh)
     periods = [period for _, period in candidates.groupby("period")] or [candidates]
     chosen = pd.concat(map(match_in_order, periods))
     found = chosen[["basket", "certainty"]].assign(frame=usable[chosen["frame"]])
@@ -41,9 +43,9 @@ def find_releases(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
     return shown[["covered"]].assign(status=status).join(found).set_axis(attempts.index)
 
 
-def _scored_candidates(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFrame:
+def _scored_candidates(tracking: Tracking, attempts: pd.DataFrame, weigh: Weigh) -> pd.DataFrame:
     pairs = pair_with_flights(tracking, attempts)
-    pairs["score"] = PERFECT_SCORE - doubts(pairs).sum(axis=1)
+    pairs["score"] = PERFECT_SCORE - weigh(pairs).sum(axis=1)
     return pairs[pairs["basket"] == _attacked_basket(pairs)]
 
 

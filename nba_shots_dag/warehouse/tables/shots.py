@@ -1,5 +1,6 @@
 """The tables of shots."""
 
+from nba_shots_dag.shots.arcs import ARC_COLUMNS, WIDEST_MISS_FT
 from nba_shots_dag.shots.releases import STATUSES
 from nba_shots_dag.shots.scenes import LONGEST_LEAD_UP_S
 from nba_shots_dag.warehouse.schema import Column, Table
@@ -15,6 +16,7 @@ from nba_shots_dag.warehouse.tables.touches import SHOT_TOUCH_COLUMNS
 # Wide enough for any rule book: a college half, the longest shot clock, and a court's surrounds.
 _PERIOD_S, _SHOT_CLOCK_S = (0, 1200), (0, 45)
 _ALONG_FT, _ACROSS_FT, _APART_FT = (-10, 100), (-30, 30), (0, 120)
+_MISS_FT = (-WIDEST_MISS_FT, WIDEST_MISS_FT)
 _LOGGED_CLOCK = Column(
     "logged_clock", "DOUBLE", "Seconds left in the period, as the scorer logged.", _PERIOD_S
 )
@@ -100,6 +102,49 @@ SHOTS = Table(
             f"Seconds of unbroken tracking before the release, up to {LONGEST_LEAD_UP_S:g}.",
             (0, LONGEST_LEAD_UP_S),
         ),
+        Column("fouled", "BOOLEAN", "Whether it was an and-one. NULL without play-by-play."),
+        Column(
+            "free_throws_made",
+            "INTEGER",
+            "Of those that a shooting foul on it earned. NULL without play-by-play.",
+            (0, 3),
+        ),
+        Column(
+            "entry_angle_deg",
+            "DOUBLE",
+            "How steeply a jump shot was to come down through the rim's height; 90 is straight "
+            "down. NULL without a fitted flight, as are the next two. No model sees them.",
+            (0, 90),
+        ),
+        Column(
+            "depth_ft",
+            "DOUBLE",
+            "How far past the rim's centre it was to come down. Negative is short.",
+            _MISS_FT,
+        ),
+        Column(
+            "off_line_ft",
+            "DOUBLE",
+            "How far to the shooter's right of the rim's centre. Negative is to his left.",
+            _MISS_FT,
+        ),
+    ),
+)
+
+_ONLY_OF_LOGGED_SHOTS = (
+    "points", "action_type", "assisted", "assister_id", "blocked", "chart_x_ft",
+    "chart_y_ft", "fouled", *ARC_COLUMNS,
+)  # fmt: skip
+
+FOULED_MISSES = Table(
+    "fouled_misses",
+    "One row per shot that drew a foul and missed, whether its release was found or not. The "
+    "scorer logs no attempt for these, so each stands under its foul's event. Needs play-by-play.",
+    SHOT_KEY,
+    (
+        *(column for column in SHOTS.columns if column.name not in _ONLY_OF_LOGGED_SHOTS),
+        Column("points", "INTEGER", "The free throws that it earned: 2 or 3.", (2, 3)),
+        Column("fouler_id", "BIGINT", "The player who fouled."),
     ),
 )
 
@@ -119,4 +164,4 @@ SHOOTING_FOULS = Table(
     ),
 )
 
-TABLES = (SHOTS, SHOOTING_FOULS)
+TABLES = (SHOTS, FOULED_MISSES, SHOOTING_FOULS)
