@@ -120,7 +120,7 @@ def _graph(warehouse: Warehouse, shot: Shot, stored: StoredModel) -> ShotGraphs:
     graph = graphs[(graphs.shots["event_id"] == shot["event_id"]).to_numpy()]
     if not len(graph):
         raise NotFoundError("This game's shots have just changed. Ask again once the run ends.")
-    return graph
+    return graph.with_heights(_loaded(stored).extra_height_in)
 
 
 def _what_if(warehouse: Warehouse, shot: Shot) -> pd.DataFrame:

@@ -5,7 +5,7 @@ in the frame (spatial edges) and from itself one frame earlier and later (tempor
 """
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -21,9 +21,13 @@ NODE_FEATURES = (
     *("is_shooter", "is_team_mate", "is_defender", "is_ball"),
     *("is_guard", "is_forward", "is_center"),
     "shot_clock_s",
+    *("possession_s", "is_passer", "touch_s", "dribbles", "pass_ft"),
+    "extra_height_in",
 )
 POSITION, VELOCITY, ROLE, LISTED_POSITION = slice(0, 3), slice(3, 6), slice(6, 10), slice(10, 13)
-SHOT_CLOCK = 13
+SHOT_CLOCK, POSSESSION_AGE, PASSER, TOUCH, HEIGHT = 13, 14, 15, slice(16, 19), 19
+# What the roster says of a player. No embedding reads these.
+ROSTER = (*NODE_FEATURES[LISTED_POSITION], NODE_FEATURES[HEIGHT])
 # Multiplying nodes by this swaps the court's left and right.
 MIRROR = np.array([-1 if name in ("y_ft", "vy_ft_s") else 1 for name in NODE_FEATURES], np.float32)
 
@@ -34,6 +38,7 @@ SHOT_COLUMNS = {
     "team_id": "int64",
     "opponent_id": "int64",
     "made": "bool",
+    "points": "int64",
 }
 _PER_SHOT = ("player_ids", "nodes", "neighbours", "distances_ft")
 
@@ -50,7 +55,7 @@ def nearest_neighbours(nodes: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarra
 
 @dataclass(frozen=True)
 class ShotGraphs:
-    """A set of shots. Only `nodes`, `neighbours`, `distances_ft` and `offsets_s` reach a model."""
+    """A set of shots. A network reads only `nodes`, `neighbours` and `distances_ft`."""
 
     shots: pd.DataFrame  # SHOT_COLUMNS
     player_ids: np.ndarray  # [shots, 10]
@@ -77,6 +82,14 @@ class ShotGraphs:
         neighbours, distances_ft = nearest_neighbours(nodes, self.k)
         return replace(self, nodes=nodes, neighbours=neighbours, distances_ft=distances_ft)
 
+    def with_heights(self, extra_height_in: Mapping[int, float]) -> Self:
+        """With each player's inches above the average, by id. One who is not there is average."""
+        nodes = self.nodes.copy()
+        by_player = pd.Series(extra_height_in, dtype=float).reindex(self.player_ids.ravel())
+        extra_in = by_player.fillna(0).to_numpy().reshape(self.player_ids.shape)
+        nodes[:, :, : extra_in.shape[1], HEIGHT] = extra_in[:, None]
+        return replace(self, nodes=nodes)
+
     def mirrored(self) -> Self:
         return replace(self, nodes=self.nodes * MIRROR)
 
@@ -94,10 +107,14 @@ class ShotGraphs:
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path, allow_pickle=False) as stored:
+            arrays = {name: stored[name] for name in _PER_SHOT}
+            # A home of format 1 stored fewer features and columns. Its models read no others.
+            lacking = len(NODE_FEATURES) - arrays["nodes"].shape[-1]
+            arrays["nodes"] = np.pad(arrays["nodes"], [(0, 0)] * 3 + [(0, lacking)])
             return cls(
-                shots=pd.DataFrame({name: stored[name] for name in SHOT_COLUMNS}),
+                shots=pd.DataFrame({name: stored.get(name, 0) for name in SHOT_COLUMNS}),
                 offsets_s=tuple(stored["offsets_s"].tolist()),
-                **{name: stored[name] for name in _PER_SHOT},
+                **arrays,
             )
 
     @classmethod

@@ -13,12 +13,13 @@ import torch
 from torch import Tensor
 
 from nba_shots_dag.graphs.dataset import GraphTensors
+from nba_shots_dag.model.heads import HeadOutput
 from nba_shots_dag.model.network import ShotNetwork
 
-Logits = Callable[[ShotNetwork, GraphTensors], Tensor]
+Logits = Callable[[ShotNetwork, GraphTensors], tuple[Tensor, HeadOutput | None]]
 
 # Compiling takes about half a minute, in each worker. Shorter jobs do not earn that back.
-STEPS_WORTH_COMPILING = {"cpu": 15_000, "cuda": 50_000}
+STEPS_WORTH_COMPILING = {"cpu": 6_000, "cuda": 50_000}
 
 
 def fast_logits(device: torch.device, steps: int, shape: Hashable, bfloat16: bool) -> Logits:
@@ -52,8 +53,9 @@ def replayed(step: Callable[[], None], device: torch.device) -> Callable[[], Non
     return graph.replay
 
 
-def _logits(network: ShotNetwork, batch: GraphTensors) -> Tensor:
-    return network.run(*batch).logit
+def _logits(network: ShotNetwork, batch: GraphTensors) -> tuple[Tensor, HeadOutput | None]:
+    output = network.run(*batch)
+    return output.logit, output.heads
 
 
 @lru_cache(maxsize=1)

@@ -19,9 +19,10 @@ BANDS = {
 def breakdowns(shots: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """A table for each of `BANDS` and for the `tails`, from scored shots with those columns.
 
-    Each has a row per `band` with `shots`, mean `p_make`, and the share `made` with its interval.
+    Each has a row per `band` with `shots`, their mean `distance_ft` and `p_make`, and the share
+    `made` with its interval.
     """
-    tables = {column: _predicted_and_made(_banded(shots, column)) for column in BANDS}
+    tables = {column: _predicted_and_made(banded(shots, column)) for column in BANDS}
     rare, common = tails(shots, share=0.02), tails(shots)
     tables["tails"] = _predicted_and_made(
         {
@@ -34,7 +35,7 @@ def breakdowns(shots: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return tables
 
 
-def _banded(shots: pd.DataFrame, column: str) -> dict[str, pd.DataFrame]:
+def banded(shots: pd.DataFrame, column: str) -> dict[str, pd.DataFrame]:
     starts = (0, *BANDS[column])
     names = [f"{start}–{end}" for start, end in zip(starts, BANDS[column], strict=False)]
     band = pd.cut(shots[column], [*starts, np.inf], right=False, labels=[*names, f"{starts[-1]}+"])
@@ -47,5 +48,8 @@ def _predicted_and_made(bands: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         p_make = shots["p_make"].mean()
         # The gap is what is resampled, so a band's mix of easy and hard shots adds no width.
         gap = resampled_mean(shots["made"].astype(float) - shots["p_make"], shots["game_id"])
-        rows.append((band, len(shots), p_make, *(p_make + np.array(gap)).clip(0, 1)))
-    return pd.DataFrame(rows, columns=["band", "shots", "p_make", "made", "lower", "upper"])
+        made = (p_make + np.array(gap)).clip(0, 1)
+        rows.append((band, len(shots), shots["shot_distance_ft"].mean(), p_make, *made))
+    return pd.DataFrame(
+        rows, columns=["band", "shots", "distance_ft", "p_make", "made", "lower", "upper"]
+    )

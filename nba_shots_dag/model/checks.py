@@ -5,14 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.model.calibration import brier, ece, perfect_ece_range
+from nba_shots_dag.model.calibration import auc, brier, ece, perfect_ece_range
 from nba_shots_dag.model.comparison import brier_gain, of_model
+from nba_shots_dag.model.targets import MAKE
 
 CHECKS = {
     "beats_constant": "It beats the league's average make rate, with a 95% interval above zero.",
     "calibrated": "Its ECE is no more than chance gives a perfect model, or is under 0.01.",
     "tails_calibrated": "Its worst and best tenth of shots go in as often as it says.",
     "no_sign_of_leak": "Its Brier score is not suspiciously good.",
+    "heads_sound": "Its foul and rebound chances are right on average, and not suspiciously sharp.",
 }
 TAIL_SHARE = 0.1
 # On a whole season chance explains almost nothing, and a gap of no use to anyone would fail.
@@ -20,7 +22,9 @@ NEGLIGIBLE_ECE = 0.01
 NEGLIGIBLE_TAIL_GAP = 0.02
 # Models that see only what precedes the release score about .225 to .235 on real shots.
 LEAK_BRIER = 0.220
-_Z_99 = 2.576
+# Honest heads tell their outcomes apart with an AUC of .7 to .85.
+LEAK_AUC = 0.92
+_Z_99, _Z_999 = 2.576, 3.291
 
 
 @dataclass(frozen=True)
@@ -51,25 +55,46 @@ def calibration_checks(predictions: pd.DataFrame, *, simulated: bool) -> list[Ch
     ]
 
 
+def head_checks(chances: pd.DataFrame, *, simulated: bool) -> list[Check]:
+    """Check the further heads, if there are any, on held-out chances with what `happened`."""
+    passed, sentences = True, []
+    for head, rows in of_model(chances[chances["head"] != MAKE]).groupby("head", sort=False):
+        p, happened = rows["p"], rows["happened"]
+        by_chance = _Z_999 * np.sqrt((p * (1 - p)).sum()) / len(p)
+        sharpness = auc(happened, p)
+        passed &= bool(abs(happened.mean() - p.mean()) <= max(by_chance, NEGLIGIBLE_ECE))
+        passed &= simulated or sharpness < LEAK_AUC
+        sentences.append(
+            f"{str(head).replace('_', ' ').capitalize()}: it says {p.mean():.1%}, and it was "
+            f"{happened.mean():.1%} (AUC {sharpness:.2f})."
+        )
+    return [Check("heads_sound", passed, " ".join(sentences))] if sentences else []
+
+
 def judge_challenger(
-    challenger: pd.DataFrame, champion: pd.DataFrame, checks: list[Check]
+    challenger: pd.DataFrame, champion: pd.DataFrame, checks: list[Check], adds_heads: bool = False
 ) -> Verdict:
     """A challenger takes over if it passed its `checks` and is no worse than the champion.
 
     Both tables are held-out predictions of the same shots, and the challenger's also hold `made`.
+    One that `adds_heads` need only be not clearly worse: chance alone should not keep free throws
+    and rebounds out of a home.
     """
     failed = [check.detail for check in checks if not check.passed]
     if failed:
         return Verdict(False, "The new model failed its checks. " + " ".join(failed))
-    gain = brier_gain(of_model(challenger), of_model(champion)).mean
+    gain, _, at_best = brier_gain(of_model(challenger), of_model(champion))
     if np.isnan(gain):
         return Verdict(False, "The two models share no shot, so the new one cannot be judged.")
     # Stored probabilities are rounded, and the same model trained again must count as no worse.
     no_worse = gain > -1e-8
+    by_its_heads = adds_heads and not no_worse and at_best > 0
     return Verdict(
-        no_worse,
+        no_worse or by_its_heads,
         f"The new model passed its checks, and its Brier score is {abs(gain):.5f} "
-        f"{'better' if no_worse else 'worse'} than the champion's on the same held-out shots.",
+        f"{'better' if no_worse else 'worse'} than the champion's on the same held-out shots."
+        + " That is within chance, and it adds fouls or rebounds."
+        * by_its_heads,
     )
 
 

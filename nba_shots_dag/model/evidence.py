@@ -44,7 +44,7 @@ def gather_evidence(model: ShotModel, graphs: ShotGraphs, shots: pd.DataFrame) -
         situations.append(HeldOutSpace(embeddings.situation, unseen))
         shooters.append(HeldOutSpace(embeddings.shooter, unseen))
         sample = rng.permutation(np.flatnonzero(unseen))[:PERTURBED_PER_FOLD]
-        samples.append((network, graphs[sample]))
+        samples.append((network, graphs[sample].with_heights(model.extra_height_in)))
     masks = np.concatenate(
         [feature_masks(network, sample[:EXPLAINED_PER_FOLD]) for network, sample in samples]
     )

@@ -4,17 +4,21 @@ All of it is a function of the graph's own node features, computed inside the ne
 image, a moved defender or an explainer's mask carries through to everything.
 """
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 
-from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES
-from nba_shots_dag.shots.windows import BALL, ENTITIES, SHOOTER
+from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES, POSITION, ROSTER, VELOCITY
+from nba_shots_dag.shots.windows import BALL, DEFENDERS, ENTITIES, SHOOTER
 
 # Typical sizes, fixed rather than fitted so that no statistic crosses from one fold to another.
-_TYPICAL = {"x_ft": 15, "y_ft": 15, "z_ft": 5, "shot_clock_s": 12} | dict.fromkeys(
-    ("vx_ft_s", "vy_ft_s", "vz_ft_s"), 8
-)
-SCALE = [1 / _TYPICAL.get(name, 1) for name in NODE_FEATURES]
+_TYPICAL = {
+    **dict.fromkeys(("x_ft", "y_ft"), 15),
+    **dict.fromkeys(("vx_ft_s", "vy_ft_s", "vz_ft_s"), 8),
+    **dict.fromkeys(("shot_clock_s", "possession_s"), 12),
+    **{"z_ft": 5, "touch_s": 6, "dribbles": 6, "pass_ft": 20, "extra_height_in": 4},
+}
 
 BASKET_RINGS_FT = (2, 4, 6, 9, 14, 22.5)
 SHOOTER_RINGS_FT = (2, 3.5, 5, 7)
@@ -22,8 +26,23 @@ SHOOTER_RINGS_FT = (2, 3.5, 5, 7)
 HEADING_S = 0.3
 # A shot is contested this far in front of the shooter, or half way to the basket if that is less.
 CONTEST_FT = 3.0
+# A foul is judged on the play up to this long before the release. After that the contact has come,
+# and a ball that is knocked loose or players who let up would give it away.
+BEFORE_CONTACT_S = 0.36
 
 _SHOOTER, _BALL = slice(SHOOTER, SHOOTER + 1), slice(BALL, BALL + 1)
+
+
+def planes(nodes: Tensor) -> dict[str, Tensor]:
+    """Every node feature, scaled, and all that is worked out from them: [shots, frames, 11]."""
+    raw = dict(zip(NODE_FEATURES, nodes.unbind(-1), strict=True))
+    return {
+        **{name: plane / _TYPICAL.get(name, 1) for name, plane in raw.items()},
+        **geometry(nodes),
+        "hurried": _near(raw["shot_clock_s"], 3),
+        "early": _near(raw["possession_s"], 3),
+        "quick": _near(raw["touch_s"], 1) * raw["is_shooter"],
+    }
 
 
 def geometry(nodes: Tensor) -> dict[str, Tensor]:
@@ -74,6 +93,31 @@ def geometry(nodes: Tensor) -> dict[str, Tensor]:
     }
 
 
+def match_up(named: dict[str, Tensor]) -> Tensor:
+    """[shots, MATCH_UP_FEATURES]: the shooter's and his defenders' size, and the hurry.
+
+    Each is there once for every shot, and once more for those near the basket.
+    """
+    now = {name: plane[:, -1] for name, plane in named.items()}
+    guarding = now["near_shooter"][:, DEFENDERS]
+    own = [now[name][:, SHOOTER] for name in (*ROSTER, "hurried")]
+    facts = torch.stack([*own, (now["extra_height_in"][:, DEFENDERS] * guarding).sum(1)], dim=1)
+    return torch.cat([facts, facts * now["close_shot"][:, _SHOOTER]], dim=1)
+
+
+def frames_before_contact(offsets_s: Sequence[float]) -> int:
+    """How many frames a foul is judged on. The oldest is always among them."""
+    return max(sum(offset >= BEFORE_CONTACT_S for offset in offsets_s), 1)
+
+
+def before_contact(nodes: Tensor, frames: int) -> Tensor:
+    """The first `frames`, with the ball put on the floor where the shooter is."""
+    early = nodes[:, :frames].clone()
+    for state in (POSITION, VELOCITY):
+        early[:, :, BALL, state] = early[:, :, SHOOTER, state]
+    return early
+
+
 def feet_from_shooter(nodes: Tensor) -> Tensor:
     place = nodes[..., :2].movedim(-1, 0)
     return _length(place - place[..., _SHOOTER])
@@ -92,4 +136,6 @@ def _near(distance_ft: Tensor, reach_ft: float) -> Tensor:
     return 2 * torch.exp(distance_ft / -reach_ft)
 
 
-GEOMETRY_FEATURES = len(geometry(torch.zeros(1, 1, ENTITIES, len(NODE_FEATURES))))
+_BLANK = torch.zeros(1, 1, ENTITIES, len(NODE_FEATURES))
+PLANES, GEOMETRY = tuple(planes(_BLANK)), tuple(geometry(_BLANK))
+MATCH_UP_FEATURES = match_up(planes(_BLANK)).shape[1]

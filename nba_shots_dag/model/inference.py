@@ -9,6 +9,7 @@ from torch import Tensor
 from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.network import NetworkOutput, ShotNetwork
+from nba_shots_dag.model.targets import HEADS, MAKE
 
 # On a CPU a batch's edges should stay in the cache; a GPU wants to be filled.
 CPU_BATCH, GPU_BATCH = 64, 4096
@@ -18,7 +19,7 @@ def evaluate(
     network: ShotNetwork, graphs: ShotGraphs, pick: Callable[[NetworkOutput], Sequence[Tensor]]
 ) -> list[np.ndarray]:
     """What `pick` takes from the network's output, averaged over each play and its mirror image."""
-    device = network.scale.device
+    device = network.device
     size = CPU_BATCH if device.type == "cpu" else GPU_BATCH
     batches = []
     with torch.inference_mode():
@@ -32,5 +33,15 @@ def evaluate(
     return [torch.cat(parts).cpu().numpy() for parts in zip(*batches, strict=True)]
 
 
+def chances(network: ShotNetwork, graphs: ShotGraphs) -> dict[str, np.ndarray]:
+    """Each head's probabilities, by its name."""
+
+    def pick(output: NetworkOutput) -> list[Tensor]:
+        return [output.logit.sigmoid(), *(output.heads.chances() if output.heads else ())]
+
+    by_head = zip((MAKE, *HEADS), evaluate(network, graphs, pick), strict=False)
+    return {head: p.astype(np.float64) for head, p in by_head}
+
+
 def make_probability(network: ShotNetwork, graphs: ShotGraphs) -> np.ndarray:
-    return evaluate(network, graphs, lambda output: [output.logit.sigmoid()])[0].astype(np.float64)
+    return chances(network, graphs)[MAKE]

@@ -15,8 +15,9 @@ from torch import Tensor, nn
 from torch_geometric.data import HeteroData
 
 from nba_shots_dag.graphs.dataset import GraphTensors
-from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES
-from nba_shots_dag.model.features import GEOMETRY_FEATURES, SCALE, feet_from_shooter, geometry
+from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES, ROSTER, SHOT_CLOCK
+from nba_shots_dag.model.features import GEOMETRY, PLANES, feet_from_shooter, planes
+from nba_shots_dag.model.heads import HeadOutput, Heads
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.shots.windows import ENTITIES, SHOOTER
 
@@ -30,11 +31,12 @@ Weights = dict[str, np.ndarray]
 
 class NetworkOutput(NamedTuple):
     logit: Tensor  # [B]
-    situation: Tensor  # [B, *]: all that the last linear layer reads
+    situation: Tensor  # [B, *]: the read-out, which is the embedding
     nodes: Tensor  # [B, T, N, D]
     node_attention: Tensor  # [B, T, N]; each kind of read-out attention sums to 1 over a graph
     spatial_attention: Tensor  # [B, T, N, k], as `ShotGraphs.neighbours`
     temporal_attention: Tensor  # [B, T, N, 2]: from the frame before, from the frame after
+    heads: HeadOutput | None
 
 
 class EdgeAttention(nn.Module):
@@ -83,23 +85,29 @@ class SpatioTemporalLayer(nn.Module):
 
 
 class ShotNetwork(nn.Module):
-    """Graphs to the log odds of a make.
+    """Graphs to the log odds of a make, and to the further `Heads`.
 
     The "paper" architecture reads raw coordinates. "tuned" adds court geometry and the frame to
     each node, residual layers, a read-out that starts at the shooter, and the shooter's own node.
+    Only the heads read the roster, so no embedding holds it. Models of format 1 have no heads, and
+    their encoder reads the listed positions and nothing of the touch.
     """
 
-    scale: Tensor
     time_s: Tensor
     gaps_s: Tensor
     no_edge: Tensor
 
-    def __init__(self, settings: ModelSettings, offsets_s: Sequence[float]) -> None:
+    def __init__(
+        self, settings: ModelSettings, offsets_s: Sequence[float], has_heads: bool = True
+    ) -> None:
         """`settings` have been through `sized_for`."""
         super().__init__()
         width, self.frames = settings.width, len(offsets_s)
         self.tuned = settings.architecture == "tuned"
-        self.encoder = nn.Linear(len(NODE_FEATURES) + self.tuned * GEOMETRY_FEATURES, width)
+        self.inputs = [n for n in (PLANES if self.tuned else NODE_FEATURES) if n not in ROSTER]
+        if not has_heads:
+            self.inputs = [*NODE_FEATURES[: SHOT_CLOCK + 1], *GEOMETRY * self.tuned]
+        self.encoder = nn.Linear(len(self.inputs), width)
         if self.tuned:
             self.frame = nn.Parameter(torch.zeros(self.frames, 1, width))
         self.layers = nn.ModuleList(
@@ -110,14 +118,18 @@ class ShotNetwork(nn.Module):
         self.head = nn.Linear((3 + self.tuned) * width, 1)
         with torch.no_grad():
             self.head.weight *= 0.3  # An untrained network should say "about even".
+        self.heads = Heads(width, self.head.in_features, offsets_s) if has_heads else None
 
         time_s = -torch.tensor(offsets_s, dtype=torch.float32).view(1, -1, 1, 1)
         no_edge = torch.zeros(self.frames, 2, 1)
         no_edge[0, 0] = no_edge[-1, 1] = -torch.inf
-        self.register_buffer("scale", torch.tensor(SCALE), persistent=False)
         self.register_buffer("time_s", time_s.view(-1, 1), persistent=False)
         self.register_buffer("gaps_s", time_s.unsqueeze(2) - _in_time(time_s), persistent=False)
         self.register_buffer("no_edge", no_edge, persistent=False)
+
+    @property
+    def device(self) -> torch.device:
+        return self.time_s.device
 
     def forward(self, batch: HeteroData) -> Tensor:
         """Log odds, [B], for a graph or batch of `ShotGraphDataset`."""
@@ -125,7 +137,8 @@ class ShotNetwork(nn.Module):
 
     def run(self, features: Tensor, neighbours: Tensor, distances_ft: Tensor) -> NetworkOutput:
         """Everything that the network computes, from the arrays of `ShotGraphs`."""
-        nodes, focus = self.encode(features)
+        named = planes(features)
+        nodes, focus = self.encode(features, named)
         entity = torch.arange(ENTITIES, device=nodes.device)
         in_space = partial(_in_space, (neighbours.mT.unsqueeze(-1) == entity).to(nodes.dtype))
         spatial, temporal = distances_ft.mT.unsqueeze(-1) / EDGE_SCALE_FT, self.gaps_s
@@ -140,18 +153,21 @@ class ShotNetwork(nn.Module):
         pooled, weights = zip(*pools, strict=True)
         situation = torch.cat([*pooled, nodes[:, -1, SHOOTER]] if self.tuned else pooled, dim=-1)
         logit = self.head(situation).squeeze(-1).to(features.dtype)
-        return NetworkOutput(logit, situation, nodes, weights[0], weights[1].mT, weights[2].mT)
+        heads = None
+        if self.heads is not None:
+            heads = self.heads(features, named, nodes, situation)
+            logit = logit + heads.match_up
+        attention = weights[0], weights[1].mT, weights[2].mT
+        return NetworkOutput(logit, situation, nodes, *attention, heads)
 
-    def encode(self, features: Tensor) -> tuple[Tensor, Tensor]:
+    def encode(self, features: Tensor, named: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
         """The first layer's nodes, and each node's head start in the read-out's attention."""
-        scaled = features * self.scale
+        inputs = torch.stack([named[name] for name in self.inputs])
+        nodes = self.encoder(inputs.flatten(1).T).unflatten(0, inputs.shape[1:])
         if not self.tuned:
-            return self.encoder(scaled), torch.zeros_like(features[..., 0])
-        planes = torch.stack([*scaled.unbind(-1), *geometry(features).values()])
-        nodes = self.encoder(planes.flatten(1).T).unflatten(0, planes.shape[1:])
-        return nodes + self.frame.to(nodes.dtype), self.time_s - feet_from_shooter(
-            features
-        ) / FOCUS_FT
+            return nodes, torch.zeros_like(features[..., 0])
+        focus = self.time_s - feet_from_shooter(features) / FOCUS_FT
+        return nodes + self.frame.to(nodes.dtype), focus
 
     def weights(self) -> Weights:
         return {name: tensor.cpu().numpy() for name, tensor in self.state_dict().items()}

@@ -65,14 +65,13 @@ class ModelSettings:
     def sized_for(self, shots: int) -> Self:
         """These settings with every 0 filled in.
 
-        More shots bear a deeper network, need fewer passes, and leave less noise for an ensemble
-        to average out.
+        More shots bear a deeper network, and need fewer passes.
         """
         many = shots >= MANY_SHOTS
         return replace(
             self,
             layers=self.layers or (2 if many else 1),
-            members=self.members or (2 if many else 4),
+            members=self.members or 1,
             epochs=self.epochs or min(round(12 * (10_000 / shots) ** 0.2), 14),
         )
 

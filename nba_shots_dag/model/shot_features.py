@@ -1,10 +1,13 @@
 """A graph as one row of numbers for the baselines: the network's information, laid out flat."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 
-from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION, MIRROR, NODE_FEATURES, ShotGraphs
-from nba_shots_dag.model.features import SCALE, geometry
+from nba_shots_dag.graphs import shot_graphs
+from nba_shots_dag.graphs.shot_graphs import MIRROR, NODE_FEATURES, ROSTER, ShotGraphs
+from nba_shots_dag.model.features import before_contact, frames_before_contact, match_up, planes
 from nba_shots_dag.shots.windows import BALL, DEFENDERS, PLAYERS, SHOOTER, TEAM_MATES
 
 _PLACE = ("at_basket", "near_basket", "from_basket")
@@ -12,46 +15,101 @@ _MOTION = ("speed_along", "speed_across", "speed")
 _PRESSURE = ("at_shooter", "near_shooter", "in_front")
 _CONTEST = (*_PRESSURE, "beside", "closing", "at_contest", "heading_to_contest", "behind_shooter")
 _CROWDING = (*_PRESSURE, "at_basket", "near_basket", "at_contest", "heading_to_contest")
+_HISTORY = ("possession_s", "early", "touch_s", "quick", "dribbles", "pass_ft")
+_REBOUNDING = ("near_basket", "heading_to_basket", "speed_along", "extra_height_in")
+_NOW, _EARLIER = -1, slice(None, -1)
 _CHUNK = 4096
+
+
+class _Scene:
+    """Some shots' planes by name, with the shooter always on one side of the court."""
+
+    def __init__(self, nodes: np.ndarray) -> None:
+        on_the_left = nodes[:, -1, SHOOTER, NODE_FEATURES.index("y_ft")] < 0
+        self.planes = planes(
+            torch.from_numpy(np.where(on_the_left[:, None, None, None], nodes * MIRROR, nodes))
+        )
+
+    def take(self, *names: str) -> np.ndarray:
+        return np.stack([self.planes[name].numpy() for name in names], axis=-1)
+
+    def ranked(self, side: slice, rank: str, *names: str) -> np.ndarray:
+        order = self.take(rank)[:, :, side].argsort(axis=2, kind="stable")
+        return np.take_along_axis(self.take(*names)[:, :, side], order, axis=2)
 
 
 def shot_features(graphs: ShotGraphs) -> np.ndarray:
     """[shots, features]. A play and its mirror image give the same row."""
-    starts = range(0, max(len(graphs), 1), _CHUNK)
-    return np.concatenate([_flatten(graphs.nodes[start : start + _CHUNK]) for start in starts])
+    return _rows(graphs.nodes, _of_the_shot)
 
 
-def _flatten(nodes: np.ndarray) -> np.ndarray:
-    on_the_left = nodes[:, -1, SHOOTER, NODE_FEATURES.index("y_ft")] < 0
-    nodes = np.where(on_the_left[:, None, None, None], nodes * MIRROR, nodes)
-    scaled = nodes * np.array(SCALE, dtype=np.float32)
-    named = dict(zip(NODE_FEATURES, np.moveaxis(scaled, -1, 0), strict=True))
-    named |= {name: plane.numpy() for name, plane in geometry(torch.from_numpy(nodes)).items()}
+def foul_features(graphs: ShotGraphs) -> np.ndarray:
+    """The same, of the play as the foul's head sees it."""
+    early = before_contact(torch.from_numpy(graphs.nodes), frames_before_contact(graphs.offsets_s))
+    return _rows(early.numpy(), _of_the_shot)
 
-    def take(*names: str) -> np.ndarray:
-        return np.stack([named[name] for name in names], axis=-1)
 
-    def defenders_by(rank: str, *names: str) -> np.ndarray:
-        order = named[rank][:, :, DEFENDERS].argsort(axis=-1, kind="stable")
-        return np.take_along_axis(take(*names)[:, :, DEFENDERS], order[..., None], axis=2)
+def rebound_features(graphs: ShotGraphs) -> np.ndarray:
+    """The same, and everyone's place under the basket."""
+    return _rows(graphs.nodes, lambda scene: _of_the_shot(scene) + _under_the_basket(scene))
 
-    now, earlier = -1, slice(None, -1)
-    nearest = defenders_by("from_shooter", *_CONTEST, *_MOTION)
-    listed = nodes[:, now, :, LISTED_POSITION]
-    groups = [
-        take(*_PLACE, *_MOTION, "out_front", "out_wide", "heading_to_basket")[:, now, SHOOTER],
-        take("shot_clock_s")[:, now, SHOOTER],
-        take("near_basket", "speed_along", "speed", "at_ball")[:, earlier, SHOOTER],
-        take(*_PLACE, *_MOTION, "near_shooter", "in_front", "beside", "vz_ft_s")[:, now, BALL],
-        take("z_ft")[:, earlier, BALL],
-        nearest[:, now, 0],
-        nearest[:, now, 1:3, : len(_CONTEST)],
-        defenders_by("from_shooter", "near_shooter", "in_front")[:, earlier, 0],
-        defenders_by("from_basket", "at_basket", "near_basket")[:, now, :2],
-        take(*_CROWDING)[:, now, DEFENDERS].sum(axis=1),
-        take("near_basket", "near_shooter")[:, now, TEAM_MATES].sum(axis=1),
+
+def shot_log_features(graphs: ShotGraphs) -> np.ndarray:
+    """The NBA's shot logs: value, distance, closest defender, shot clock, touch time, dribbles."""
+    now = graphs.nodes[:, -1]
+    shooter = now[:, SHOOTER]
+    return np.column_stack(
+        [
+            graphs.shots["points"],
+            np.linalg.norm(shooter[:, :2], axis=1),
+            np.linalg.norm(now[:, DEFENDERS, :2] - shooter[:, None, :2], axis=2).min(axis=1),
+            shooter[:, shot_graphs.SHOT_CLOCK],
+            shooter[:, shot_graphs.TOUCH][:, :2],
+        ]
+    )
+
+
+def _rows(nodes: np.ndarray, groups_of: Callable[[_Scene], list[np.ndarray]]) -> np.ndarray:
+    chunks = (nodes[start : start + _CHUNK] for start in range(0, max(len(nodes), 1), _CHUNK))
+    return np.concatenate(
+        [
+            np.hstack(
+                [
+                    g.reshape(len(g), np.prod(g.shape[1:], dtype=int))
+                    for g in groups_of(_Scene(chunk))
+                ]
+            )
+            for chunk in chunks
+        ]
+    )
+
+
+def _of_the_shot(scene: _Scene) -> list[np.ndarray]:
+    """Stored baselines read as many columns as there were then, so new ones go last."""
+    take, ranked = scene.take, scene.ranked
+    nearest = ranked(DEFENDERS, "from_shooter", *_CONTEST, *_MOTION)
+    listed = take(*ROSTER[:3])[:, _NOW]
+    return [
+        take(*_PLACE, *_MOTION, "out_front", "out_wide", "heading_to_basket")[:, _NOW, SHOOTER],
+        take("shot_clock_s")[:, _NOW, SHOOTER],
+        take("near_basket", "speed_along", "speed", "at_ball")[:, _EARLIER, SHOOTER],
+        take(*_PLACE, *_MOTION, "near_shooter", "in_front", "beside", "vz_ft_s")[:, _NOW, BALL],
+        take("z_ft")[:, _EARLIER, BALL],
+        nearest[:, _NOW, 0],
+        nearest[:, _NOW, 1:3, : len(_CONTEST)],
+        ranked(DEFENDERS, "from_shooter", "near_shooter", "in_front")[:, _EARLIER, 0],
+        ranked(DEFENDERS, "from_basket", "at_basket", "near_basket")[:, _NOW, :2],
+        take(*_CROWDING)[:, _NOW, DEFENDERS].sum(axis=1),
+        take("near_basket", "near_shooter")[:, _NOW, TEAM_MATES].sum(axis=1),
         take("x_ft")[:, 0, :PLAYERS].mean(axis=1),
         listed[:, [SHOOTER, DEFENDERS.start]],
-        (listed * take("near_shooter")[:, now])[:, DEFENDERS].sum(axis=1),
+        (listed * take("near_shooter")[:, _NOW])[:, DEFENDERS].sum(axis=1),
+        take(*_HISTORY)[:, _NOW, SHOOTER],
+        match_up(scene.planes).numpy(),
     ]
-    return np.hstack([group.reshape(len(nodes), np.prod(group.shape[1:])) for group in groups])
+
+
+def _under_the_basket(scene: _Scene) -> list[np.ndarray]:
+    sides = (slice(SHOOTER, TEAM_MATES.stop), DEFENDERS)
+    attack, defence = (scene.ranked(side, "from_basket", *_REBOUNDING)[:, _NOW] for side in sides)
+    return [attack, defence, attack - defence, (attack - defence).sum(axis=1)]

@@ -14,12 +14,15 @@ from safetensors.numpy import load_file, save_file
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
-from nba_shots_dag.model.baselines import Baselines
+from nba_shots_dag.model.baselines import Baselines, Chances
+from nba_shots_dag.model.chances import chance_rows, make_predictions
+from nba_shots_dag.model.comparison import RECOMMENDED
 from nba_shots_dag.model.folds import folds_of
-from nba_shots_dag.model.inference import make_probability
+from nba_shots_dag.model.inference import chances
 from nba_shots_dag.model.network import ShotNetwork, Weights
 from nba_shots_dag.model.plan import NetworkKey, embedding_network, fold_networks
 from nba_shots_dag.model.settings import ModelSettings
+from nba_shots_dag.model.targets import MAKE
 from nba_shots_dag.shots.windows import SHOOTER
 
 # Fixed in advance: a weight fitted to held-out predictions would have seen the games it scores.
@@ -37,6 +40,7 @@ class ShotModel:
     training_games: tuple[str, ...]
     baselines: Mapping[int, Baselines]  # by the fold that was held out
     weights: Mapping[NetworkKey, Weights]
+    extra_height_in: Mapping[int, float]  # by player id, as known when it trained
 
     @cached_property
     def network(self) -> ShotNetwork:
@@ -53,6 +57,10 @@ class ShotModel:
         A training game is scored by the fold that left it out. Any other game gets the mean of
         all folds, and no `fold`.
         """
+        return make_predictions(self.chances(graphs, device))
+
+    def chances(self, graphs: ShotGraphs, device: str = "cpu") -> pd.DataFrame:
+        """Like `predict`, for every head: game_id, event_id, fold, head, model, p."""
         if (graphs.offsets_s, graphs.k) != (self.offsets_s, self.neighbours):
             raise NbaShotsError(
                 f"This model reads frames at {list(self.offsets_s)} s with {self.neighbours} "
@@ -64,14 +72,14 @@ class ShotModel:
         for fold, baselines in self.baselines.items():
             rows = np.flatnonzero(is_new | (own_fold == fold))
             if len(rows):
-                scored = graphs[rows]
+                scored = graphs[rows].with_heights(self.extra_height_in)
                 by_network = {
-                    key: make_probability(self._build(key).to(device), scored)
+                    key: chances(self._build(key).to(device), scored)
                     for key in fold_networks(self.settings, fold)
                 }
                 parts.append(blend(scored, baselines, by_network).set_axis(rows))
         wide = pd.concat(parts).groupby(level=0).mean() if parts else pd.DataFrame()
-        return prediction_rows(graphs.shots, wide, pd.Series(own_fold, dtype="Int64").mask(is_new))
+        return chance_rows(graphs.shots, wide, pd.Series(own_fold, dtype="Int64").mask(is_new))
 
     def save(self, folder: Path) -> None:
         """Write `networks.safetensors` and `model.json`. Nothing is pickled."""
@@ -87,6 +95,7 @@ class ShotModel:
             "offsets_s": self.offsets_s,
             "neighbours": self.neighbours,
             "training_games": self.training_games,
+            "extra_height_in": list(self.extra_height_in.items()),
             "baselines": {fold: asdict(fitted) for fold, fitted in self.baselines.items()},
         }
         with replacing(folder / "model.json") as scratch:
@@ -107,30 +116,29 @@ class ShotModel:
             tuple(described["training_games"]),
             {int(fold): Baselines(**fitted) for fold, fitted in described["baselines"].items()},
             weights,
+            dict(described.get("extra_height_in", ())),
         )
 
     def _build(self, key: NetworkKey) -> ShotNetwork:
-        return ShotNetwork(self.settings, self.offsets_s).with_weights(self.weights[key])
+        weights = self.weights[key]
+        has_heads = any(name.startswith("heads.") for name in weights)
+        return ShotNetwork(self.settings, self.offsets_s, has_heads).with_weights(weights)
 
 
 def blend(
-    graphs: ShotGraphs, baselines: Baselines, by_network: Mapping[NetworkKey, np.ndarray]
+    graphs: ShotGraphs, baselines: Baselines, by_network: Mapping[NetworkKey, dict[str, np.ndarray]]
 ) -> pd.DataFrame:
-    """One fold's probabilities, a column per model: members averaged, then `shot_quality`."""
-    by_baseline = baselines.predict(graphs)
-    members: dict[str, list[np.ndarray]] = {}
-    for key, p_make in by_network.items():
-        members.setdefault(key.model, []).append(p_make)
-    by_model = {name: np.mean(each, axis=0) for name, each in members.items()}
-    networks = np.mean(list(by_network.values()), axis=0)
-    stacked = BOOSTING_SHARE * by_baseline["boosting"] + (1 - BOOSTING_SHARE) * networks
+    """One fold's chances, a column per head and model: members averaged, then `shot_quality`."""
+    wide: Chances = baselines.predict(graphs)
+    for head in (MAKE, *baselines.heads):
+        members: dict[str, list[np.ndarray]] = {}
+        for key, by_head in by_network.items():
+            members.setdefault(key.model if head == MAKE else "gnn", []).append(by_head[head])
+        wide |= {(head, name): np.mean(each, axis=0) for name, each in members.items()}
+        networks = np.mean([by_head[head] for by_head in by_network.values()], axis=0)
+        stacked = BOOSTING_SHARE * wide[head, "boosting"] + (1 - BOOSTING_SHARE) * networks
+        wide[head, RECOMMENDED] = stacked
     shot_ft = np.linalg.norm(graphs.nodes[:, -1, SHOOTER, :2], axis=1)
     ceiling = np.interp(shot_ft, list(HEAVE_CEILING), list(HEAVE_CEILING.values()))
-    return pd.DataFrame({**by_baseline, **by_model, "shot_quality": np.minimum(stacked, ceiling)})
-
-
-def prediction_rows(shots: pd.DataFrame, wide: pd.DataFrame, fold: pd.Series) -> pd.DataFrame:
-    """Turn a column per model, indexed like `shots`, into a row per shot and model."""
-    keyed = shots[["game_id", "event_id"]].assign(fold=fold).join(wide)
-    long = keyed.melt(["game_id", "event_id", "fold"], var_name="model", value_name="p_make")
-    return long[["game_id", "event_id", "model", "fold", "p_make"]]
+    wide[MAKE, RECOMMENDED] = np.minimum(wide[MAKE, RECOMMENDED], ceiling)
+    return pd.DataFrame(wide)

@@ -14,6 +14,7 @@ from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model import lost_shots, maps
 from nba_shots_dag.model.breakdowns import breakdowns
 from nba_shots_dag.model.calibration import brier_parts, reliability_table, score_table
+from nba_shots_dag.model.chances import make_predictions
 from nba_shots_dag.model.checks import CHECKS, Check
 from nba_shots_dag.model.comparison import (
     RECOMMENDED,
@@ -22,6 +23,8 @@ from nba_shots_dag.model.comparison import (
     of_model,
     with_outcomes,
 )
+from nba_shots_dag.model.head_scores import head_calibration, head_scores
+from nba_shots_dag.model.targets import MAKE
 from nba_shots_dag.model.trust_players import FEWEST_PLAYERS, FEWEST_SHOTS
 
 if TYPE_CHECKING:
@@ -30,6 +33,7 @@ if TYPE_CHECKING:
 PAIRS = (
     (RECOMMENDED, "constant"),
     (RECOMMENDED, "logistic"),
+    (RECOMMENDED, "shot_log"),
     (RECOMMENDED, "boosting"),
     ("gnn_brier", "boosting"),
     ("gnn_log_loss", "boosting"),
@@ -64,7 +68,8 @@ def study_model(
     *,
     model: "ShotModel",
     graphs: ShotGraphs,
-    predictions: pd.DataFrame,
+    chances: pd.DataFrame,
+    targets: pd.DataFrame,
     shots: pd.DataFrame,
     situation_embeddings: pd.DataFrame,
     shooter_embeddings: pd.DataFrame,
@@ -74,18 +79,20 @@ def study_model(
     warnings: Sequence[str],
     checks: Sequence[Check],
 ) -> Study:
-    """Judge `model` by its held-out `predictions` of `graphs`, and test and map its embeddings.
+    """Judge `model` by its held-out `chances` for `graphs`, and test and map its embeddings.
 
-    `predictions` include those of `shot_quality`. The other tables are as in the warehouse.
+    The graphs have these `targets`. The other tables are as in the warehouse.
     """
     from nba_shots_dag.model.evidence import gather_evidence
 
+    predictions = make_predictions(chances, shots)
     attempts = shots[shots["game_id"].isin(predictions["game_id"])].reset_index(drop=True)
     predictions = with_outcomes(predictions[[*SHOT_KEY, "model", "p_make"]], attempts)
     scored = attempts.merge(of_model(predictions)[[*SHOT_KEY, "p_make"]], on=SHOT_KEY)
     games = set(attempts["game_id"])
     shots_per_game = len(attempts) / (2 * len(games))
-    evidence = vars(gather_evidence(model, graphs, attempts)).copy()
+    logged = targets[MAKE].notna().to_numpy()
+    evidence = vars(gather_evidence(model, graphs[logged], targets[logged])).copy()
     # Shots are drawn on one court, and what a spot is worth depends on the three-point line.
     competition = seasons_in(scored)[0].competition
     spots = scored.loc[scored["competition"] == competition, _SPOT]
@@ -115,6 +122,8 @@ def study_model(
         "worth": _worth(spots),
         "team_names": teams[["team_id", "abbreviation"]],
         **_accuracy(predictions, scored, shots_per_game),
+        "head_scores": head_scores(chances, targets),
+        "head_calibration": head_calibration(chances, targets),
         "reasons": lost_shots.losses_by_reason(attempts),
         "kinds": lost_shots.losses_by_kind(attempts),
         "skews": lost_shots.skews(attempts),

@@ -1,9 +1,11 @@
 """Fitting one network."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import get_ema_multi_avg_fn
@@ -11,13 +13,17 @@ from torch.optim.swa_utils import get_ema_multi_avg_fn
 from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import MIRROR, ShotGraphs
 from nba_shots_dag.model.acceleration import fast_logits, replayed
+from nba_shots_dag.model.heads import Labels, head_loss, known_mean
 from nba_shots_dag.model.network import ShotNetwork
 from nba_shots_dag.model.settings import ModelSettings
+from nba_shots_dag.model.targets import makes_only
 
 LOSS_FUNCTIONS: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
-    "brier": lambda logit, made: (logit.sigmoid() - made).square().mean(),
-    "log_loss": nn.functional.binary_cross_entropy_with_logits,
+    "brier": lambda logit, made: (logit.sigmoid() - made).square(),
+    "log_loss": partial(nn.functional.binary_cross_entropy_with_logits, reduction="none"),
 }
+# Near even odds, a Brier score has half the slope of a log loss. The heads are to count alike.
+HEAD_WEIGHTS = {"brier": 0.5, "log_loss": 1.0}
 # Share of the peak learning rate by share of the run. It ends high: the weights keep wandering,
 # and their average, which forgets over AVERAGED_SHARE of the run, is what is kept.
 SCHEDULE = {0.0: 0.0, 0.1: 1.0, 0.45: 0.6, 1.0: 0.6}
@@ -44,18 +50,22 @@ class Trainer:
         settings: ModelSettings,
         loss: str,
         fits: int = 1,
+        targets: pd.DataFrame | None = None,
     ) -> None:
-        self.network, self._device = network, network.scale.device
+        self.network, self._device = network, network.device
         self._batch_size = min(settings.batch_size, len(graphs))
         self.steps_per_epoch = len(graphs) // self._batch_size
         steps = settings.epochs * self.steps_per_epoch
 
         self._graphs = GraphTensors.of(graphs, self._device)
-        self._made = torch.tensor(graphs.shots["made"].to_numpy(np.float32), device=self._device)
+        targets = makes_only(graphs) if targets is None else targets
+        self._labels = Labels.of(targets, self._device)
+        if network.heads is not None:
+            network.heads.start_from(targets)
         self._mirror = torch.tensor(MIRROR, device=self._device)
         shape = (repr(network), self._batch_size, graphs.neighbours.shape[1:])
         self._logits = fast_logits(self._device, steps * fits, shape, settings.bfloat16)
-        self._loss = LOSS_FUNCTIONS[loss]
+        self._loss, self._head_weight = LOSS_FUNCTIONS[loss], HEAD_WEIGHTS[loss]
 
         self._weights: list[Tensor] = list(network.parameters())
         self._averaged = [weight.detach().clone() for weight in self._weights]
@@ -73,8 +83,8 @@ class Trainer:
         self._replay = replayed(self._step, self._device)
 
     def epoch(self, rates: np.ndarray) -> float:
-        """Take a step at each learning rate, at most `steps_per_epoch`. Returns the mean loss."""
-        order = torch.randperm(len(self._made)).to(self._device)
+        """Take a step at each learning rate, at most `steps_per_epoch`. Returns the make's loss."""
+        order = torch.randperm(len(self._labels.make)).to(self._device)
         self._summed_loss.zero_()
         for rows, rate in zip(order.split(self._batch_size), rates.tolist(), strict=False):
             self._rows.copy_(rows)
@@ -97,8 +107,10 @@ class Trainer:
             flip = torch.rand(self._batch_size, 1, 1, 1, device=self._device) < 0.5
             batch.nodes.mul_(torch.where(flip, self._mirror, 1))
         self._optimiser.zero_grad()
-        loss = self._loss(self._logits(self.network, batch), self._made[self._rows])
-        loss.backward()
+        labels = Labels(*(part.index_select(0, self._rows) for part in self._labels))
+        logit, heads = self._logits(self.network, batch)
+        loss = known_mean(self._loss, logit, labels.make)
+        (loss + self._head_weight * head_loss(heads, labels) if heads else loss).backward()
         self._optimiser.step()
         self._average(self._averaged, self._weights, None)
         self._summed_loss += loss.detach()
@@ -110,12 +122,16 @@ def train_network(
     loss: str = "brier",
     device: str = "cpu",
     fits: int = 1,
+    targets: pd.DataFrame | None = None,
 ) -> Fitted:
-    """Train on all of `graphs`. Seeds torch, so the same settings give the same network."""
+    """Train on all of `graphs`, and on their `targets` if given, or else on the makes alone.
+
+    Seeds torch, so the same settings give the same network.
+    """
     settings = settings.sized_for(len(graphs))
     torch.manual_seed(settings.seed)
     network = ShotNetwork(settings, graphs.offsets_s).to(device)
-    trainer = Trainer(network, graphs, settings, loss, fits)
+    trainer = Trainer(network, graphs, settings, loss, fits, targets)
     progress = np.linspace(0, 1, settings.epochs * trainer.steps_per_epoch + 1)[1:]
     rates = settings.learning_rate * np.interp(progress, list(SCHEDULE), list(SCHEDULE.values()))
     losses = [trainer.epoch(each) for each in np.split(rates, settings.epochs)]

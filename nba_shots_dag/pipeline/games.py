@@ -17,7 +17,7 @@ from nba_shots_dag.shots.game_checks import check_shots
 from nba_shots_dag.shots.releases import OK
 from nba_shots_dag.storage.games import (
     ATTEMPTS_FILE,
-    GRAPHS_FILE,
+    GRAPH_FILES,
     LOG_FILE,
     graphs_fingerprint,
     load_graphs,
@@ -82,23 +82,25 @@ def _first_scene(home: Home, settings: Settings, game_id: str) -> pd.DataFrame:
 
 
 @game_stage(
-    version=3,
+    version=4,
     inputs=(raw_tracking, corrected_shots),
     settings=("graphs",),
     preview=_first_scene,
     kinds=("pytorch",),
 )
 def shot_graphs(task: Task) -> Facts:
-    """One graph per sound shot: ten players and the ball over the frames up to the release."""
-    settings = task.settings.graphs
-    graphs = build_graphs(tracking_of(task), task.read(SHOTS), settings)
-    graphs.save(task.folder / GRAPHS_FILE)
-    if task.previous:  # Notebooks gather these files by pattern, and must find one for each game.
-        (task.previous.folder / GRAPHS_FILE).unlink(missing_ok=True)
+    """One graph per sound shot or fouled miss: ten players and the ball, up to the release."""
+    settings, tracking, built = task.settings.graphs, tracking_of(task), {}
+    for table, file in GRAPH_FILES.items():
+        built[table] = build_graphs(tracking, task.read(table), settings)
+        built[table].save(task.folder / file)
+        if task.previous:  # Notebooks gather these files by pattern, and must find one a game.
+            (task.previous.folder / file).unlink(missing_ok=True)
     made_from = graphs_fingerprint(task.input(raw_tracking), task.input(corrected_shots), settings)
     return {
-        "graphs": len(graphs),
-        "frames": len(graphs.offsets_s),
-        "neighbours": graphs.k,
+        "graphs": len(built[SHOTS]),
+        "fouled_misses": len(built[FOULED_MISSES]),
+        "frames": len(settings.frame_offsets_s),
+        "neighbours": settings.neighbours,
         "_built_from": made_from,
     }

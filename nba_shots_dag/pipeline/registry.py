@@ -18,7 +18,7 @@ from nba_shots_dag.pipeline.run_records import (
     run_keys,
 )
 from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
-from nba_shots_dag.pipeline.training import model_id, recipe_id, scorable_games, train
+from nba_shots_dag.pipeline.training import LESSONS, model_id, recipe_id, scorable_games, train
 from nba_shots_dag.storage.games import load_league_graphs
 from nba_shots_dag.storage.models import Decision, StoredModel, champion, decisions, record_decision
 from nba_shots_dag.storage.store import Facts, Output
@@ -30,7 +30,7 @@ training_stage = partial(
     stage,
     branch="model",
     grain=Grain.HOME,
-    inputs=(raw_tracking, corrected_shots, shot_graphs),
+    inputs=(raw_tracking, corrected_shots, shot_graphs, *LESSONS),
     kinds=("pytorch", "mlflow"),
 )
 
@@ -41,7 +41,7 @@ def _still_reigns(home: Home, output: Output) -> bool:
 
 
 @training_stage(
-    version=3,
+    version=4,
     settings=("graphs", "preset", "model"),
     tables=(MODEL_CHECKS,),
     checks={
@@ -60,7 +60,7 @@ def shot_model(task: Task) -> Facts:
     if not games:
         return {"skipped": "The home has no game with a sound shot."}
     recipe = task.settings.recipe("cpu" if task.settings.preset else task.machine.device())
-    wanted, made_by = model_id(recipe, games), recipe_id(recipe)
+    wanted, made_by = model_id(task, recipe, games), recipe_id(recipe)
     history, reigning = decisions(home), champion(home)
     standing = history[-1:] + [d for d in history if reigning and d.model_id == reigning.id]
     # New games alone do not call for training: the champion scores them until asked to retrain.
@@ -94,7 +94,8 @@ def _judge(home: Home, challenger: StoredModel, reigning: StoredModel | None) ->
     games = challenger.card["games"]
     defender = dataclasses.replace(reigning.load(), training_games=tuple(games))
     defended = defender.predict(load_league_graphs(home, games, reigning.graph_settings))
-    return judge_challenger(challenger.predictions(), defended, challenger.checks)
+    adds_heads = bool(set(challenger.card["heads"]) - set(reigning.card.get("heads", ())))
+    return judge_challenger(challenger.predictions(), defended, challenger.checks, adds_heads)
 
 
 def _describe(task: Task, latest: Decision) -> Facts:

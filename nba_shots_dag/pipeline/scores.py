@@ -10,18 +10,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from nba_shots_dag.graphs.shot_graphs import ShotGraphs
+from nba_shots_dag.model.chances import make_predictions, shot_chances
 from nba_shots_dag.model.checks import CHECKS
-from nba_shots_dag.model.comparison import RECOMMENDED
 from nba_shots_dag.model.scoring import quality_tables
 from nba_shots_dag.pipeline.game_files import game_log, raw_tracking
 from nba_shots_dag.pipeline.games import corrected_shots
 from nba_shots_dag.pipeline.league import game_list
 from nba_shots_dag.pipeline.registry import shot_model
 from nba_shots_dag.pipeline.stage import Grain, Stage, Task, stage
-from nba_shots_dag.pipeline.training import scorable_games
+from nba_shots_dag.pipeline.training import LESSONS, scorable_games, targets_of
 from nba_shots_dag.pipeline.workers import counted
-from nba_shots_dag.storage.games import game_store, load_graphs, load_league_graphs
+from nba_shots_dag.storage.games import game_store, load_attempt_graphs, load_league_graphs
 from nba_shots_dag.storage.models import StoredModel
 from nba_shots_dag.storage.store import Facts, fingerprint
 from nba_shots_dag.warehouse.tables import model as tables
@@ -30,7 +29,7 @@ from nba_shots_dag.warehouse.tables.profiles import SHOOTER_GAME_EMBEDDINGS, SHO
 from nba_shots_dag.warehouse.tables.scoring import PLAYER_SCORING, TEAM_SCORING
 from nba_shots_dag.warehouse.tables.shots import SHOOTING_FOULS, SHOTS
 
-_ARRAYS_FILE = "embeddings.npz"
+_ARRAYS_FILE, CHANCES_FILE = "embeddings.npz", "chances.parquet"
 _SCORED = (raw_tracking, corrected_shots, shot_model)
 
 model_stage = partial(stage, branch="model", grain=Grain.HOME, kinds=("parquet",))
@@ -41,13 +40,13 @@ def _champion(task: Task) -> StoredModel:
 
 
 def _per_game(
-    task: Task, owner: Stage, games: dict[str, str], write: Callable[[ShotGraphs, Path], None]
+    task: Task, owner: Stage, games: dict[str, str], write: Callable[[str, Path], None]
 ) -> Iterator[Path]:
     """The folders of these games' results, after `write` has filled those that were stale."""
     stored = _champion(task)
 
     def build(game_id: str, folder: Path) -> Facts:
-        write(load_graphs(task.home, game_id, stored.graph_settings), folder)
+        write(game_id, folder)
         return {}
 
     for game_id in counted(games, len(games)):
@@ -57,28 +56,41 @@ def _per_game(
 
 
 @model_stage(
-    version=2,
+    version=3,
     inputs=(*_SCORED, game_log),
-    tables=(tables.SHOT_QUALITY, tables.PREDICTIONS, PLAYER_SCORING, TEAM_SCORING),
+    tables=(
+        tables.SHOT_QUALITY,
+        tables.SHOT_CHANCES,
+        tables.PREDICTIONS,
+        PLAYER_SCORING,
+        TEAM_SCORING,
+    ),
 )
 def shot_quality(task: Task) -> Facts:
     """One row per sound shot: its held-out chance of going in, and its expected points.
 
-    With it come every model's predictions, and scoring split into selection and making.
+    With it come the chances of a foul and a rebound, every model's predictions, and scoring split
+    into selection and making.
     """
     stored, games = _champion(task), scorable_games(task)
     model = cache(stored.load)
 
-    def write(graphs: ShotGraphs, folder: Path) -> None:
-        tables.PREDICTIONS.write(folder, model().predict(graphs))
+    def write(game_id: str, folder: Path) -> None:
+        graphs = load_attempt_graphs(task.home, [game_id], stored.graph_settings)
+        model().chances(graphs).to_parquet(folder / CHANCES_FILE, index=False)
 
     # Training has scored its own games, so only new and changed ones need the model.
-    unchanged = {} if task.redo else dict(games.items() & stored.card["games"].items())
+    is_stored = stored.chances_file.exists() and not task.redo
+    unchanged = dict(games.items() & stored.card["games"].items()) if is_stored else {}
     others = {game_id: digest for game_id, digest in games.items() if game_id not in unchanged}
-    known = stored.predictions()[tables.PREDICTIONS.column_names]
-    scored = tables.PREDICTIONS.read(*_per_game(task, shot_quality, others, write))
-    predictions = pd.concat([known[known["game_id"].isin(unchanged)], scored], ignore_index=True)
-    rows = quality_tables(task.read(SHOTS), predictions, task.read(SHOOTING_FOULS))
+    files = [folder / CHANCES_FILE for folder in _per_game(task, shot_quality, others, write)]
+    of_theirs = [("game_id", "in", list(unchanged))]
+    known = [pd.read_parquet(stored.chances_file, filters=of_theirs)] if unchanged else []
+    chances = pd.concat([*known, *map(pd.read_parquet, files)], ignore_index=True)
+    chances.to_parquet(task.folder / CHANCES_FILE, index=False)
+    shots = task.read(SHOTS)
+    rows = quality_tables(shots, make_predictions(chances, shots), task.read(SHOOTING_FOULS))
+    rows[tables.SHOT_CHANCES.name] = shot_chances(chances)
     for table in shot_quality.tables:
         task.write(table, rows[table.name])
     untrained = games.keys() - stored.card["games"].keys()
@@ -97,9 +109,11 @@ def embeddings(task: Task) -> Facts:
     """One vector per shot, per shooter, and per team and side, all from the champion's network."""
     from nba_shots_dag.model.embeddings import ShotEmbeddings, embed, embedding_tables
 
-    model = cache(_champion(task).load)
+    stored = _champion(task)
+    model = cache(stored.load)
 
-    def write(graphs: ShotGraphs, folder: Path) -> None:
+    def write(game_id: str, folder: Path) -> None:
+        graphs = load_league_graphs(task.home, [game_id], stored.graph_settings)
         embed(model().network, graphs).save(folder / _ARRAYS_FILE)
 
     folders = _per_game(task, embeddings, scorable_games(task), write)
@@ -110,17 +124,18 @@ def embeddings(task: Task) -> Facts:
     return {"shots": len(vectors.situation), "situation_width": vectors.situation.shape[1]}
 
 
-@model_stage(version=1, inputs=(*_SCORED, game_list, shot_quality, embeddings))
+@model_stage(version=2, inputs=(*_SCORED, *LESSONS, game_list, shot_quality, embeddings))
 def model_study(task: Task) -> Facts:
     """All that the model's report shows: scores, breakdowns, maps and tests of the embeddings."""
     from nba_shots_dag.model.study import study_model
 
     stored = _champion(task)
-    recommended = task.read(tables.SHOT_QUALITY).assign(model=RECOMMENDED)
+    graphs = load_attempt_graphs(task.home, scorable_games(task), stored.graph_settings)
     study_model(
         model=stored.load(),
-        graphs=load_league_graphs(task.home, scorable_games(task), stored.graph_settings),
-        predictions=pd.concat([task.read(tables.PREDICTIONS), recommended], ignore_index=True),
+        graphs=graphs,
+        chances=pd.read_parquet(task.input(shot_quality).folder / CHANCES_FILE),
+        targets=targets_of(task, graphs),
         shots=task.read(SHOTS),
         situation_embeddings=task.read(tables.SITUATION_EMBEDDINGS),
         shooter_embeddings=task.read(tables.SHOOTER_EMBEDDINGS),

@@ -3,18 +3,55 @@
 import dataclasses
 import shutil
 
+import pandas as pd
+
 from nba_shots_dag.atomic import replacing
+from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.home import write_json
 from nba_shots_dag.model.calibration import score_table
-from nba_shots_dag.model.checks import calibration_checks
+from nba_shots_dag.model.chances import with_targets
+from nba_shots_dag.model.checks import calibration_checks, head_checks
 from nba_shots_dag.model.comparison import with_outcomes
-from nba_shots_dag.pipeline.games import corrected_shots, shot_graphs
-from nba_shots_dag.pipeline.stage import STAGES, Task
+from nba_shots_dag.model.targets import HEADS, read_targets
+from nba_shots_dag.pipeline.games import corrected_shots, possessions, shot_graphs
+from nba_shots_dag.pipeline.plays import actions
+from nba_shots_dag.pipeline.progress import Progress
+from nba_shots_dag.pipeline.stage import STAGES, Grain, Source, Task, stage
 from nba_shots_dag.settings import Recipe
-from nba_shots_dag.storage.games import load_league_graphs
+from nba_shots_dag.sources.heights import read_heights
+from nba_shots_dag.storage.games import load_attempt_graphs
 from nba_shots_dag.storage.models import StoredModel
-from nba_shots_dag.storage.store import fingerprint
-from nba_shots_dag.warehouse.tables.shots import SHOTS
+from nba_shots_dag.storage.store import Facts, fingerprint
+from nba_shots_dag.warehouse.tables.actions import ACTIONS
+from nba_shots_dag.warehouse.tables.model import PLAYER_HEIGHTS
+from nba_shots_dag.warehouse.tables.possessions import EVENTS
+from nba_shots_dag.warehouse.tables.shots import FOULED_MISSES, SHOTS
+
+
+def _listed_heights(progress: Progress, _: str) -> Source:
+    folders = sorted({folder for by_key in progress.origins.values() for folder in by_key.values()})
+    heights = read_heights(folders)
+    return Source((sorted(heights.height_in.items()), heights.warnings), heights)
+
+
+@stage(
+    branch="model", grain=Grain.HOME, version=1, source=_listed_heights, tables=(PLAYER_HEIGHTS,)
+)
+def player_heights(task: Task) -> Facts:
+    """Listed heights, from each season's `player_index`. Those of a file that is gone are kept."""
+    earlier = PLAYER_HEIGHTS.read(*[task.previous.folder] if task.previous else [])
+    height_in = earlier.set_index("player_id")["height_in"].to_dict() | task.source.height_in
+    rows = pd.DataFrame(sorted(height_in.items()), columns=PLAYER_HEIGHTS.column_names)
+    task.write(PLAYER_HEIGHTS, rows)
+    return {"players": len(rows), "warnings": task.source.warnings}
+
+
+# What a model learns from, beside the graphs.
+LESSONS = (possessions, actions, player_heights)
+
+
+def targets_of(task: Task, graphs: ShotGraphs) -> pd.DataFrame:
+    return read_targets(graphs, *map(task.read, (SHOTS, FOULED_MISSES, EVENTS, ACTIONS)))
 
 
 def scorable_games(task: Task) -> dict[str, str]:
@@ -31,32 +68,45 @@ def recipe_id(recipe: Recipe) -> str:
     return fingerprint([stage.version for stage in STAGES["shot_model"].lineage()], recipe)
 
 
-def model_id(recipe: Recipe, games: dict[str, str]) -> str:
+def model_id(task: Task, recipe: Recipe, games: dict[str, str]) -> str:
     """Training is repeatable, so the same recipe on the same games is the same model."""
-    return fingerprint(recipe_id(recipe), games)
+    lessons = [[output.digest for output in task.inputs[each].values()] for each in LESSONS]
+    return fingerprint(recipe_id(recipe), games, lessons)
 
 
 def train(task: Task, recipe: Recipe, games: dict[str, str]) -> StoredModel:
     """Train, unless an earlier run has."""
     home = task.home
-    stored = StoredModel.in_home(home, model_id(recipe, games))
+    stored = StoredModel.in_home(home, model_id(task, recipe, games))
     if stored.is_whole and not task.redo:
         return stored
     from nba_shots_dag.model.cross_fit import cross_fit
     from nba_shots_dag.reports.calibration_figures import model_figures
     from nba_shots_dag.reports.style import save_figure
 
-    graphs = load_league_graphs(home, games, recipe.graphs)
+    graphs = load_attempt_graphs(home, games, recipe.graphs)
+    targets = targets_of(task, graphs)
+    height_in = task.read(PLAYER_HEIGHTS).set_index("player_id")["height_in"].to_dict()
     with task.machine.hold_device() as device:
-        fit = cross_fit(graphs, recipe.model, device, task.machine.map_jobs)
+        fit = cross_fit(
+            graphs,
+            recipe.model,
+            device,
+            task.machine.map_jobs,
+            targets=targets,
+            height_in=height_in,
+        )
     predictions = with_outcomes(fit.predictions, task.read(SHOTS))
     checks = calibration_checks(predictions, simulated=home.simulated)
+    checks += head_checks(with_targets(fit.chances, targets), simulated=home.simulated)
 
     if not stored.is_whole:
         shutil.rmtree(stored.folder, ignore_errors=True)  # What a killed attempt left.
     fit.model.save(stored.folder / "model")
     with replacing(stored.predictions_file) as scratch:
         predictions.to_parquet(scratch, index=False)
+    with replacing(stored.chances_file) as scratch:
+        fit.chances.to_parquet(scratch, index=False)
     for name, figure in model_figures(predictions).items():
         save_figure(figure, stored.figures / f"{name}.png")
     curves = fit.curves.groupby(["model", "epoch"])["train_loss"].mean().groupby("model")
@@ -66,6 +116,7 @@ def train(task: Task, recipe: Recipe, games: dict[str, str]) -> StoredModel:
         "model": dataclasses.asdict(fit.model.settings),
         "device": device,
         "games": games,
+        "heads": [head for head in HEADS if fit.chances["head"].eq(head).any()],
         "data_fingerprint": graphs.fingerprint(),
         "scores": score_table(predictions).set_index("model").to_dict("index"),
         "train_loss": {model: losses.tolist() for model, losses in curves},

@@ -20,6 +20,7 @@ from nba_shots_dag.reports.style import (
 MODEL_NAMES = {
     "constant": "Constant",
     "logistic": "Logistic regression",
+    "shot_log": "Boosting on shot logs",
     "boosting": "Gradient boosting",
     "gnn_log_loss": "GNN, log loss",
     "gnn_brier": "GNN, Brier loss",
@@ -30,6 +31,12 @@ BREAKDOWN_TITLES = {
     "closest_defender_ft": "Closest defender (ft)",
     "shot_clock": "Shot clock (s)",
     "tails": "The model's worst and best shots",
+}
+HEAD_NAMES = {
+    "make": "Goes in",
+    "fouled_miss": "Fouled, and misses",
+    "and_one": "Fouled, if it goes in",
+    "offensive_rebound": "Offensive rebound",
 }
 # With fewer shots a bin's share is too rough to read anything from.
 FEWEST_IN_BIN = 10
@@ -90,10 +97,37 @@ def breakdown_figure(bands: pd.DataFrame) -> Figure:
         ax.vlines(place, table["lower"], table["upper"], color=INK, linewidth=1.2)
         ax.plot(place, table["p_make"], "_", color=ORANGE, ms=26, mew=2.5, label="Predicted")
         ax.plot(place, table["made"], "o", color=INK, label="Made")
-        ax.set_xticks(place, [f"{row.band}\n{row.shots:,} shots" for row in table.itertuples()])
+        ticks = [
+            f"{r.band}\n{r.shots:,} shots\nfrom {r.distance_ft:.0f} ft" for r in table.itertuples()
+        ]
+        ax.set_xticks(place, ticks)
         ax.tick_params(axis="x", labelsize=8)
         ax.set(title=title, xlim=(-0.5, max(len(table), 1) - 0.5))
         as_percent(ax.yaxis)
         ax.grid(axis="y")
+    figure.legend(handles=figure.axes[0].lines, loc="outside upper right", ncols=2)
+    return figure
+
+
+@styled
+def head_figure(bands: pd.DataFrame) -> Figure:
+    """A row for each head of `head_scores.head_calibration`: by zone, and by shot clock."""
+    heads = [head for head in HEAD_NAMES if bands["head"].eq(head).any()]
+    figure = new_figure(0.4 + 1.9 * len(heads))
+    rows = figure.subplots(len(heads), 2, sharey="row", squeeze=False, width_ratios=(5, 6))
+    for head, axes in zip(heads, rows, strict=True):
+        for ax, by, title in zip(
+            axes, (["all", "zone"], ["shot_clock"]), ("zone", "shot clock (s)"), strict=True
+        ):
+            table = bands[(bands["head"] == head) & bands["by"].isin(by)]
+            place, reach = np.arange(len(table)), table["upper"] - table["lower"]
+            ax.bar(place, reach, 0.5, table["lower"], color=PALE)
+            ax.plot(place, table["p"], "_", color=ORANGE, ms=26, mew=2.5, label="Predicted")
+            ax.plot(place, table["happened"], "o", color=INK, label="Happened")
+            ax.set_xticks(place, [f"{r.band}\n{r.cases:,}" for r in table.itertuples()], size=8)
+            ax.set_title(f"{HEAD_NAMES[head]}, by {title}")
+            ax.use_sticky_edges = False
+            as_percent(ax.yaxis)
+            ax.grid(axis="y")
     figure.legend(handles=figure.axes[0].lines, loc="outside upper right", ncols=2)
     return figure

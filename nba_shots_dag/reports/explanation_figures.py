@@ -30,20 +30,26 @@ if TYPE_CHECKING:
     from nba_shots_dag.model.embeddings import Attention
 
 FEATURE_NAMES = {
-    "x_ft": "Position\nalong",
-    "y_ft": "Position\nacross",
-    "z_ft": "Height",
-    "vx_ft_s": "Speed\nalong",
-    "vy_ft_s": "Speed\nacross",
-    "vz_ft_s": "Speed\nupwards",
-    "is_shooter": "Is the\nshooter",
-    "is_team_mate": "Is a\nteam-mate",
-    "is_defender": "Is a\ndefender",
-    "is_ball": "Is the\nball",
+    "x_ft": "Position along",
+    "y_ft": "Position across",
+    "z_ft": "Ball height",
+    "vx_ft_s": "Speed along",
+    "vy_ft_s": "Speed across",
+    "vz_ft_s": "Speed upwards",
+    "is_shooter": "Is the shooter",
+    "is_team_mate": "Is a team-mate",
+    "is_defender": "Is a defender",
+    "is_ball": "Is the ball",
     "is_guard": "Guard",
     "is_forward": "Forward",
     "is_center": "Center",
-    "shot_clock_s": "Shot\nclock",
+    "shot_clock_s": "Shot clock",
+    "possession_s": "Possession age",
+    "is_passer": "Is the passer",
+    "touch_s": "Touch time",
+    "dribbles": "Dribbles",
+    "pass_ft": "Pass length",
+    "extra_height_in": "Player's height",
 }
 _ROLES = {"Shooter": "#c2188f", "Team-mate": RED, "Defender": BLUE, "Ball": ORANGE}
 _NODE_COLOURS = np.repeat(list(_ROLES.values()), [1, 4, 5, 1]).tolist()
@@ -139,11 +145,12 @@ def _draw_names(ax: Axes, xy_ft: np.ndarray, labels: Sequence[str], areas: np.nd
 @styled
 def feature_figure(importance: pd.DataFrame) -> Figure:
     """Figure 4, from `model.explanations.feature_importance`."""
-    figure = new_figure(2.9)
+    figure = new_figure(3.3)
     ax, place = figure.subplots(), np.arange(len(importance))
     ax.bar(place - 0.2, importance["shooter"], 0.4, color=BLUE, label="The shooter's node")
     ax.bar(place + 0.2, importance["all_nodes"], 0.4, color=ORANGE, label="All nodes")
-    ax.set_xticks(place, [FEATURE_NAMES.get(name, name) for name in importance["feature"]], size=8)
+    names = [FEATURE_NAMES.get(name, name) for name in importance["feature"]]
+    ax.set_xticks(place, names, size=8, rotation=40, ha="right", rotation_mode="anchor")
     ax.set(ylabel="Share of the feature mask", xlim=(-0.6, len(place) - 0.4))
     as_percent(ax.yaxis)
     ax.grid(axis="y")

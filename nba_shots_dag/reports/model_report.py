@@ -10,8 +10,10 @@ from nba_shots_dag.basketball.season import Season, seasons_in
 from nba_shots_dag.model.study import Study
 from nba_shots_dag.reports import maps
 from nba_shots_dag.reports.calibration_figures import (
+    HEAD_NAMES,
     MODEL_NAMES,
     breakdown_figure,
+    head_figure,
     reliability_figure,
 )
 from nba_shots_dag.reports.explanation_figures import feature_figure
@@ -53,6 +55,8 @@ def write_model_report(
         ),
         "reliability_figure": reliability_figure(tables["reliability"], tables["scores"]),
         "breakdown_figure": breakdown_figure(tables["breakdowns"]),
+        "head_scores": tables["head_scores"].assign(name=lambda rows: rows["head"].map(HEAD_NAMES)),
+        "head_figure": head_figure(tables["head_calibration"]),
         "feature_figure": feature_figure(tables["features_test"]),
         "situation_map": maps.situation_map(tables["situation_map"]),
     }

@@ -13,10 +13,12 @@ from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.home import Home
 from nba_shots_dag.storage.store import Output, Store, fingerprint
-from nba_shots_dag.warehouse.tables.shots import SHOTS
+from nba_shots_dag.warehouse.schema import Table
+from nba_shots_dag.warehouse.tables.shots import FOULED_MISSES, SHOTS
 
 TRACKING_FILE, GRAPHS_FILE = "tracking.npz", "graphs.npz"
 ATTEMPTS_FILE, LOG_FILE = "attempts.parquet", "log.parquet"
+GRAPH_FILES = {SHOTS: GRAPHS_FILE, FOULED_MISSES: "fouled_misses.npz"}
 
 
 def game_store(home: Home, game_id: str, stage: str) -> Store:
@@ -36,19 +38,26 @@ def graphs_fingerprint(tracking: Output, shots: Output, settings: GraphSettings)
     return fingerprint(tracking.digest, shots.digest, settings)
 
 
-def load_graphs(home: Home, game_id: str, settings: GraphSettings) -> ShotGraphs:
-    """A game's graphs. They are built afresh if those stored have other settings."""
+def load_graphs(home: Home, game_id: str, settings: GraphSettings, of: Table = SHOTS) -> ShotGraphs:
+    """The graphs of a game's shots or fouled misses, built afresh if those stored won't do."""
     stages = ("raw_tracking", "corrected_shots", "shot_graphs")
     tracking, shots, graphs = (game_store(home, game_id, stage).current() for stage in stages)
     wanted = tracking and shots and graphs_fingerprint(tracking, shots, settings)
     if wanted and graphs and graphs.facts.get("_built_from") == wanted:
         with suppress(FileNotFoundError):  # A run has just replaced them.
-            return ShotGraphs.load(graphs.folder / GRAPHS_FILE)
-    return build_graphs(load_tracking(home, game_id), load_shots(home, [game_id]), settings)
+            return ShotGraphs.load(graphs.folder / GRAPH_FILES[of])
+    rows = of.read(*of.among([_folder(home, game_id, "corrected_shots")]))
+    return build_graphs(load_tracking(home, game_id), rows, settings)
 
 
 def load_league_graphs(home: Home, game_ids: Iterable[str], settings: GraphSettings) -> ShotGraphs:
     return ShotGraphs.concatenate([load_graphs(home, game_id, settings) for game_id in game_ids])
+
+
+def load_attempt_graphs(home: Home, game_ids: Iterable[str], settings: GraphSettings) -> ShotGraphs:
+    """Each game's shots, and then its fouled misses."""
+    parts = [load_graphs(home, game_id, settings, of) for game_id in game_ids for of in GRAPH_FILES]
+    return ShotGraphs.concatenate(parts)
 
 
 def _folder(home: Home, game_id: str, stage: str) -> Path:

@@ -44,6 +44,11 @@ class StoredModel:
         return self.folder / "predictions.parquet"
 
     @property
+    def chances_file(self) -> Path:
+        """Every head's held-out chances on its training games. Models of format 1 have none."""
+        return self.folder / "chances.parquet"
+
+    @property
     def figures(self) -> Path:
         return self.folder / "figures"
 

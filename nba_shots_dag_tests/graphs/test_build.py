@@ -83,7 +83,7 @@ def test_nodes_are_the_shooter_team_mates_defenders_and_ball(game):
     found, graphs = shots[is_sound(shots)], build_graphs(tracking, shots, SETTINGS)
     release = graphs.nodes[:, -1]
     teams = tracking.roster.set_index("player_id")["team_id"]
-    assert graphs.nodes.shape == (len(found), 7, 11, 14)
+    assert graphs.nodes.shape == (len(found), 7, 11, 20)
     assert np.isfinite(graphs.nodes).all()
     assert_array_equal(graphs.player_ids[:, SHOOTER], found["shooter_id"])
     assert_array_equal(teams[graphs.player_ids[:, TEAM_MATES.start]], found["team_id"])
@@ -128,7 +128,7 @@ def test_frames_and_k_are_settings_and_a_game_may_have_no_shots(game):
     tracking, shots = game
     settings = GraphSettings(frame_offsets_s=(0.5, 0), neighbours=10)
     assert build_graphs(tracking, shots, settings).neighbours.shape[1:] == (2, 11, 10)
-    assert build_graphs(tracking, shots[:0], settings).nodes.shape == (0, 2, 11, 14)
+    assert build_graphs(tracking, shots[:0], settings).nodes.shape == (0, 2, 11, 20)
 
 
 @pytest.mark.real

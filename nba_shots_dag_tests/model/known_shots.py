@@ -11,6 +11,7 @@ from nba_shots_dag.graphs.shot_graphs import (
     ShotGraphs,
     nearest_neighbours,
 )
+from nba_shots_dag.model.targets import ACTIONS, AND_ONE, OFFENSIVE_REBOUND, REBOUNDER, makes_only
 
 
 def known_shots(games=40, per_game=150, teams=10, seed=0):
@@ -76,3 +77,17 @@ def graphs_of(shots, offsets_s=(1.0, 0.4, 0.0)):
     player_ids = shots["shooter_id"].to_numpy()[:, None] + 1000 * np.arange(10)
     rows = shots[list(SHOT_COLUMNS)].reset_index(drop=True)
     return ShotGraphs(rows, player_ids, nodes, *nearest_neighbours(nodes, 3), offsets_s)
+
+
+def targets_of(graphs, shots):
+    """Targets in which fouls, rebounds and actions are drawn by lot, more often near the basket."""
+    rng, rows = np.random.default_rng(1), graphs.shots[["game_id", "event_id"]].merge(shots)
+    fouled = rng.random(len(rows)) < 0.05 + 0.4 * np.exp(-rows["shot_distance_ft"] / 8)
+    rebounder = pd.Series(rng.integers(2, 10, len(rows))).mask(rows["made"])
+    drawn = {
+        AND_ONE: fouled.astype(float).where(rows["made"]),
+        OFFENSIVE_REBOUND: (rebounder < 5).astype(float).mask(rows["made"]),
+        REBOUNDER: rebounder,
+        **{kind: rng.integers(2, size=len(rows)) for kind in ACTIONS},
+    }
+    return rows.join(makes_only(graphs).assign(**drawn)).assign(time_to_shoot_s=rows["shot_clock"])

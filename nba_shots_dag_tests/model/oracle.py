@@ -6,6 +6,7 @@ from torch_geometric.nn import MessagePassing
 from torch_geometric.utils import scatter, softmax
 
 from nba_shots_dag.graphs.dataset import NODE, SPATIAL, TEMPORAL
+from nba_shots_dag.model.features import planes
 from nba_shots_dag.model.network import EDGE_SCALE_FT
 from nba_shots_dag.shots.windows import ENTITIES, SHOOTER
 
@@ -41,7 +42,9 @@ class Oracle(nn.Module):
     def run(self, batch):
         """Log odds, and the read-out's attention on each node, spatial edge and temporal edge."""
         network, graph = self.network, batch[NODE].batch
-        x, focus = network.encode(batch[NODE].x.unflatten(0, (-1, network.frames, ENTITIES)))
+        features = batch[NODE].x.unflatten(0, (-1, network.frames, ENTITIES))
+        named = planes(features)
+        x, focus = network.encode(features, named)
         x, focus = x.flatten(0, 2), focus.reshape(-1, 1)
         near, in_time = batch[SPATIAL].edge_index, batch[TEMPORAL].edge_index
         spatial, temporal = batch[SPATIAL].edge_attr / EDGE_SCALE_FT, batch[TEMPORAL].edge_attr
@@ -58,4 +61,6 @@ class Oracle(nn.Module):
             attention.append(weight)
         if network.tuned:
             pooled.append(x[batch[NODE].ptr[1:] - ENTITIES + SHOOTER])
-        return network.head(torch.cat(pooled, dim=1)).squeeze(1), attention
+        situation, nodes = torch.cat(pooled, dim=1), x.unflatten(0, features.shape[:3])
+        heads = network.heads(features, named, nodes, situation)
+        return network.head(situation).squeeze(1) + heads.match_up, attention, heads

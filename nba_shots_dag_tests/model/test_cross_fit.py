@@ -17,7 +17,15 @@ from nba_shots_dag.model.shot_model import ShotModel
 from nba_shots_dag_tests.graphs.games import league_graphs
 from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots
 
-MODELS = {"constant", "logistic", "boosting", "gnn_brier", "gnn_log_loss", "shot_quality"}
+MODELS = {
+    "constant",
+    "logistic",
+    "shot_log",
+    "boosting",
+    "gnn_brier",
+    "gnn_log_loss",
+    "shot_quality",
+}
 TINY = ModelSettings(width=8, members=2, epochs=1)
 BRIER_ONLY = replace(PRESETS["demo"], losses=("brier",))
 SHOTS = known_shots(games=8, per_game=30)

@@ -31,11 +31,12 @@ def test_outputs_and_gradients_match_plain_message_passing(architecture, layers)
     batch = Batch.from_data_list(list(ShotGraphDataset(GRAPHS)))
     batch = batch.apply(lambda each: each.double() if each.is_floating_point() else each)
     results = []
-    for model in (network, Oracle(network)):
-        logits = model(batch)
-        loss = (logits.sigmoid() - batch.y).square().sum()
+    own = network.run(*GraphTensors.from_pyg(batch, network.frames))
+    for logits, *_, heads in (own, Oracle(network).run(batch)):
+        loss = (logits.sigmoid() - batch.y).square().sum() + sum(h.square().sum() for h in heads)
         results.append((logits, torch.autograd.grad(loss, list(network.parameters()))))
     assert_close(*results)
+    assert_close(network(batch), own.logit)
     assert all(gradient.abs().max() > 0 for gradient in results[0][1])
 
 

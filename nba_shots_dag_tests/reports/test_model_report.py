@@ -21,7 +21,7 @@ from nba_shots_dag.reports.calibration_figures import model_figures
 from nba_shots_dag.reports.explanation_figures import attention_figure, what_if_figure
 from nba_shots_dag.reports.model_report import write_model_report
 from nba_shots_dag.reports.style import figure_bytes
-from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots
+from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots, targets_of
 
 MARKUP = "_O'Neal <img src=x> $\\frac$"
 SHOTS = known_shots(games=12, teams=4).assign(covered=True, blocked=False)
@@ -36,7 +36,11 @@ GRAPHS = graphs_of(SHOTS[SHOTS["status"] == "ok"])
 def model():
     """Trained with one loss only, and without the last game."""
     trained_on = GRAPHS[(GRAPHS.shots["game_id"] != SHOTS["game_id"].max()).to_numpy()]
-    return cross_fit(trained_on, replace(PRESETS["quick"], losses=("brier",))).model
+    return cross_fit(
+        trained_on,
+        replace(PRESETS["quick"], losses=("brier",)),
+        targets=targets_of(trained_on, SHOTS),
+    ).model
 
 
 def report_on(model, shots, path, **notices):
@@ -49,7 +53,8 @@ def report_on(model, shots, path, **notices):
     study_model(
         model=model,
         graphs=graphs,
-        predictions=predictions,
+        chances=model.chances(graphs),
+        targets=targets_of(graphs, shots),
         shots=shots,
         situation_embeddings=embeddings["situation_embeddings"],
         shooter_embeddings=embeddings["shooter_embeddings"],
@@ -77,7 +82,7 @@ def test_the_page_is_whole_self_contained_and_keeps_names_as_text(model, tmp_pat
     assert page.index("It is off by 9.9.") < page.index("In short")
     assert "Can I trust the percentages?</b> Not yet" in " ".join(page.split())
     assert "GNN, log loss" not in page
-    assert page.count("<figure>") == 10 + 2  # The one play-off game has only its two teams' sides.
+    assert page.count("<figure>") == 11 + 2  # The one play-off game has only its two teams' sides.
     assert "best looks</b> in the NBA 2015-16 play-offs" in page
     assert page.index("Attack, NBA 2015-16 play-offs") < page.index("Attack, NBA 2015-16 regular")
     assert all(link.startswith(("#", "data:")) for link in re.findall('(?:src|href)="(.*?)"', page))
@@ -109,7 +114,7 @@ def test_each_model_has_a_figure_of_its_own(model):
     titles = {name: [ax.get_title("left") for ax in each.axes] for name, each in figures.items()}
     assert titles["boosting"] == ["Gradient boosting"]
     assert titles["gnn_brier"] == ["GNN, Brier loss"]
-    assert len(titles["reliability"]) == 4
+    assert len(titles["reliability"]) == 5
 
 
 def test_a_shot_is_drawn_beside_another_with_its_what_if(model):

@@ -1,6 +1,7 @@
 """The tables that the champion shot model fills."""
 
 from nba_shots_dag.basketball.competition import SEASON_KEY
+from nba_shots_dag.sources.heights import HEIGHT_IN
 from nba_shots_dag.warehouse.schema import VECTOR, Column, Table
 from nba_shots_dag.warehouse.tables.columns import (
     EVENT_ID,
@@ -13,6 +14,7 @@ from nba_shots_dag.warehouse.tables.columns import (
 )
 
 _P_MAKE = Column("p_make", "DOUBLE", "The chance that the shot goes in.", (0, 1))
+_FOLD = Column("fold", "INTEGER", "The fold that left the game out. NULL if it came later.", (0, 4))
 SIDES = ("attack", "defence")
 AT_LEAST_ONE = (1, float("inf"))
 
@@ -23,10 +25,10 @@ PREDICTIONS = Table(
     (
         GAME_ID,
         EVENT_ID,
-        Column("model", "TEXT", "constant, logistic, boosting, gnn_brier or gnn_log_loss."),
         Column(
-            "fold", "INTEGER", "The fold that left the game out. NULL if it came later.", (0, 4)
+            "model", "TEXT", "constant, logistic, shot_log, boosting, gnn_brier or gnn_log_loss."
         ),
+        _FOLD,
         _P_MAKE,
     ),
 )
@@ -46,6 +48,34 @@ SHOT_QUALITY = Table(
             (0, 3),
         ),
     ),
+)
+
+SHOT_CHANCES = Table(
+    "shot_chances",
+    "One row per sound shot or fouled miss, from the recommended model, which did not train on "
+    "that game. Chances that it has not learned, as without play-by-play, are NULL.",
+    SHOT_KEY,
+    (
+        GAME_ID,
+        EVENT_ID,
+        _FOLD,
+        Column("p_make", "DOUBLE", "That it goes in, if it is not a fouled miss.", (0, 1)),
+        Column("p_fouled_miss", "DOUBLE", "That he is fouled and misses.", (0, 1)),
+        Column("p_foul", "DOUBLE", "That he is fouled, whether it goes in or not.", (0, 1)),
+        Column(
+            "p_offensive_rebound",
+            "DOUBLE",
+            "That an attacker gets the rebound, if it misses and a player gets it.",
+            (0, 1),
+        ),
+    ),
+)
+
+PLAYER_HEIGHTS = Table(
+    "player_heights",
+    "One row per player whose height a season's player_index has listed.",
+    ("player_id",),
+    (PLAYER_ID, Column("height_in", "DOUBLE", "In inches, as last listed.", HEIGHT_IN)),
 )
 
 SITUATION_EMBEDDINGS = Table(
@@ -109,6 +139,8 @@ PROVENANCE = Table(
 TABLES = (
     PREDICTIONS,
     SHOT_QUALITY,
+    SHOT_CHANCES,
+    PLAYER_HEIGHTS,
     SITUATION_EMBEDDINGS,
     SHOOTER_EMBEDDINGS,
     TEAM_EMBEDDINGS,
