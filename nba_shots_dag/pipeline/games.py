@@ -43,7 +43,7 @@ def possessions(task: Task) -> Facts:
 
 
 @game_stage(
-    version=3,
+    version=4,
     inputs=(raw_tracking, game_log, possessions),
     tables=(SHOTS, FOULED_MISSES),
     checks={"files_usable": "Every game's tracking and labels can be used."},

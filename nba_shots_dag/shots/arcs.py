@@ -23,7 +23,7 @@ _CLEARANCE_FT = 0.65
 _BACKBOARD_TOP_FT = 13.0
 _OUT_OF_HANDS_FT = 10.0
 _LEAST_FRAMES, _LEAST_SPAN_S = 3, 0.2
-_MOST_SCATTER_FT = 0.6
+_MOST_SCATTER_FT = 1.0
 
 
 def fit_arcs(tracking: Tracking, releases: pd.DataFrame) -> pd.DataFrame:
@@ -43,10 +43,9 @@ def fit_arcs(tracking: Tracking, releases: pd.DataFrame) -> pd.DataFrame:
 def _fit(seen_s: np.ndarray, ball_ft: np.ndarray, court: Court) -> np.ndarray:
     """`ball_ft` is [frames, 3] in the half-court frame, from the release on."""
     no_fit = np.full(len(ARC_COLUMNS), np.nan)
-    distance_ft = np.hypot(*ball_ft[0, :2])
-    if distance_ft < SHORTEST_JUMP_SHOT_FT or len(seen_s) <= _LEAST_FRAMES:
+    if len(seen_s) <= _LEAST_FRAMES:
         return no_fit
-    ahead = -ball_ft[0, :2] / distance_ft
+    ahead = -ball_ft[0, :2] / np.hypot(*ball_ft[0, :2])
     # The tracking's y runs down the picture, which puts the shooter's right on this side.
     to_shot_frame = np.array([[ahead[0], -ahead[1], 0], [ahead[1], ahead[0], 0], [0, 0, 1]])
     free = _in_free_flight(seen_s, ball_ft, ahead, court)

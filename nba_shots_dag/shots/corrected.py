@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.basketball.tracking import Tracking
-from nba_shots_dag.shots.arcs import ARC_COLUMNS, fit_arcs
+from nba_shots_dag.shots.arcs import ARC_COLUMNS, SHORTEST_JUMP_SHOT_FT, fit_arcs
 from nba_shots_dag.shots.doubts import WRONG_PLAY, doubts_of_the_spot, is_off_the_court
 from nba_shots_dag.shots.plausibility import Weigh, doubts
 from nba_shots_dag.shots.releases import OK, find_releases
@@ -22,7 +22,8 @@ def correct_shots(
 
     The status is `ok`, or the reason why the release was not found; the release's columns are
     then null. `x_ft` and `y_ft` are the shooter's, in the half-court frame. A value that cannot be
-    true is worked out, and listed in `mended`, or else is null, with the reason in `doubts`.
+    true is worked out, and listed in `mended`, or else is null, with the reason in `doubts`. A
+    jump shot also gets its flight's `ARC_COLUMNS`.
     """
     shots = attempts.reset_index(drop=True)
     releases = find_releases(tracking, shots, weigh).assign(shooter_id=shots["shooter_id"])
@@ -34,19 +35,17 @@ def correct_shots(
         release_clock=tracking.game_clock[frame].clip(min=0),
         release_certainty=found["certainty"].astype(float),
     )
+    jump_shots = found[scenes["shot_distance_ft"] >= SHORTEST_JUMP_SHOT_FT]
+    scenes = scenes.join(fit_arcs(tracking, jump_shots))
     home_id, away_id = tracking.home.team_id, tracking.away.team_id
-    shots = (
-        shots.assign(
-            competition=tracking.competition.name,
-            season=tracking.season,
-            playoffs=tracking.playoffs,
-            status=releases["status"],
-            covered=releases["covered"],
-            opponent_id=np.where(shots["team_id"] == home_id, away_id, home_id),
-        )
-        .join(scenes)
-        .join(fit_arcs(tracking, found))
-    )
+    shots = shots.assign(
+        competition=tracking.competition.name,
+        season=tracking.season,
+        playoffs=tracking.playoffs,
+        status=releases["status"],
+        covered=releases["covered"],
+        opponent_id=np.where(shots["team_id"] == home_id, away_id, home_id),
+    ).join(scenes)
     court = tracking.competition.court
     spot = doubts_of_the_spot(shots, court)
     reasons = spot.columns.tolist()

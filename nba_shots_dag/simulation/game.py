@@ -6,7 +6,7 @@ from random import Random
 from nba_shots_dag.basketball.competition import Competition
 from nba_shots_dag.simulation import plays, restarts
 from nba_shots_dag.simulation.floor import CARRY_FT, Floor
-from nba_shots_dag.simulation.outcomes import out_of_bounds, rebound, shoot
+from nba_shots_dag.simulation.outcomes import Shot, out_of_bounds, rebound, shoot
 from nba_shots_dag.simulation.players import SPRINT_FT_S, Player
 from nba_shots_dag.simulation.scorer import (
     BAD_PASS,
@@ -63,6 +63,7 @@ class Game:
         self.scorer = Scorer(self.floor)
         self.clips: list[Clip] = []
         self.possessions: list[Possession] = []
+        self.fouled_misses: list[tuple[Event, Shot]] = []  # Each with its foul.
         self.period = self.attempts = 0
         self.first_side, self.home_basket = rng.randrange(2), rng.randrange(2)
 
@@ -90,6 +91,8 @@ class Game:
             self.attempts += 1
         if shot.fouled:
             self.scorer.foul(SHOOTING, shot.defender, shot.shooter)
+            if not shot.made:
+                self.fouled_misses.append((self.scorer.events[-1], shot))
             self._free_throws(shot.shooter, 1 if shot.made else shot.points, free_points)
         elif shot.made:
             self._change_hands("made_shot")

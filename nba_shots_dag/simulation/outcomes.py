@@ -1,10 +1,12 @@
 """What becomes of a shot: its true chance, the draw, the flight and the rebound."""
 
 import cmath
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from random import Random
 
 from nba_shots_dag.basketball.court import RIM_HEIGHT_FT, RIM_RADIUS_FT
 from nba_shots_dag.simulation.actions import spot_at
+from nba_shots_dag.simulation.aim import Flight, draw_aim, flight_between
 from nba_shots_dag.simulation.floor import CARRY_FT, Floor, Touch
 from nba_shots_dag.simulation.players import (
     JOG_FT_S,
@@ -17,6 +19,7 @@ from nba_shots_dag.simulation.shot_kinds import ShotKind, make_probability
 
 RELEASE_FT, REBOUND_FT, ON_THE_RIM_FT = 8.8, 8.3, RIM_HEIGHT_FT + 0.3
 FOULED_MISS_SHARE, AND_ONE_SHARE, BLOCK_SHARE, BLOCK_REACH_FT = 0.07, 0.05, 0.25, 3.2
+JUMP_SHOT_FT = 8.0
 SLOWED_FT_S2 = 8.0  # The net or a hand takes the pace off the ball.
 
 
@@ -36,6 +39,7 @@ class Shot:
     made: bool
     fouled: bool
     blocked: bool
+    flight: Flight | None = None  # Of a jump shot that is not blocked.
 
     @property
     def assister_id(self) -> int | None:
@@ -68,8 +72,7 @@ def shoot(floor: Floor, kind: ShotKind, is_whistled: bool = False) -> Shot:
         float(make_probability(*situation)), p_make, made, fouled,
         blocked=may_block and rng.random() < BLOCK_SHARE,
     )  # fmt: skip
-    _fly(floor, shot)
-    return shot
+    return replace(shot, flight=_fly(floor, shot))
 
 
 def rebound(floor: Floor, side: list[Player], from_ft: float) -> tuple[Player, bool]:
@@ -94,7 +97,7 @@ def out_of_bounds(floor: Floor) -> None:
     floor.land(complex(-behind_ft, floor.rng.uniform(-14, 14)), 1.0)
 
 
-def _fly(floor: Floor, shot: Shot) -> None:
+def _fly(floor: Floor, shot: Shot) -> Flight | None:
     if shot.fouled:
         floor.clock_runs = floor.shot_clock_runs = False
     for player in floor.players:
@@ -104,13 +107,21 @@ def _fly(floor: Floor, shot: Shot) -> None:
         player.go(goal, JOG_FT_S / 2 if is_near else WALK_FT_S)
     if shot.blocked:
         floor.land(shot.spot + 1.8 * towards_basket(shot.spot), RIM_HEIGHT_FT)
-        return
+        return None
     if shot.kind.name != "dunk" or abs(shot.spot) > 4:
         floor.wait(0.55 + 0.035 * abs(shot.spot) - floor.step_s)
     off_centre_ft = (0.2 if shot.made else 1.2) * RIM_RADIUS_FT
     rim = cmath.rect(off_centre_ft, floor.rng.uniform(0, cmath.tau))
-    floor.land(rim, ON_THE_RIM_FT)
+    flight = None
+    if abs(shot.spot) < JUMP_SHOT_FT:
+        floor.land(rim, ON_THE_RIM_FT)
+    else:
+        # The aim takes any number of draws, so it has its own stream and leaves the game's alone.
+        floor.land(draw_aim(shot.p_make, shot.made, Random(rim.real)), ON_THE_RIM_FT)
+        seconds = (floor.now - shot.step) * floor.step_s
+        flight = flight_between(floor.steps[shot.step], floor.steps[floor.now], seconds)
     floor.shot_clock, floor.shot_clock_runs = floor.competition.shot_clock_s, False
     if shot.made or shot.fouled:
         floor.wait(0.7)
         floor.land(rim if shot.made else 4 * rim, 5.0, SLOWED_FT_S2)
+    return flight

@@ -10,14 +10,17 @@ import pandas as pd
 
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.errors import InputError, require_setting
+from nba_shots_dag.simulation.aim import Flight
+from nba_shots_dag.simulation.outcomes import Shot
 from nba_shots_dag.simulation.recording import Recording
+from nba_shots_dag.simulation.scorer import Event
 
 Row = dict[str, Any]
 _OPTIONAL_IDS = ("passer_id", "assister_id", "from_player_id", "partner_id")
 
 
 def read_truth(folder: Path, table: str) -> pd.DataFrame:
-    """The `attempts`, `possessions`, `touches`, `matchups` or `actions` of a simulated folder."""
+    """One table of a simulated folder's truth, such as `attempts`, `possessions` or `touches`."""
     require_setting(table in _TABLES, f"table must be one of {', '.join(_TABLES)}")
     path = _path(folder, table)
     if not path.is_file():
@@ -50,10 +53,17 @@ def _path(folder: Path, table: str) -> Path:
 
 
 def _attempts(recording: Recording) -> Iterator[Row]:
+    events = recording.game.scorer.events
+    return _shots(recording, [(event, event.shot) for event in events if event.shot])
+
+
+def _fouled_misses(recording: Recording) -> Iterator[Row]:
+    return _shots(recording, recording.game.fouled_misses)
+
+
+def _shots(recording: Recording, shots: list[tuple[Event, Shot]]) -> Iterator[Row]:
     game = recording.game
-    for event in game.scorer.events:
-        if not (shot := event.shot):
-            continue
+    for event, shot in shots:
         shooter, touch = shot.shooter, shot.touch
         yield {
             "event_id": event.number,
@@ -86,6 +96,7 @@ def _attempts(recording: Recording) -> Iterator[Row]:
             "assister_id": shot.assister_id,
             "dribbles": touch.dribbles,
             "touch_seconds": (touch.last_step - touch.first_step) * game.floor.step_s,
+            **(shot.flight or Flight())._asdict(),
         }
 
 
@@ -165,6 +176,7 @@ def _actions(recording: Recording) -> Iterator[Row]:
 
 _TABLES = {
     "attempts": _attempts,
+    "fouled_misses": _fouled_misses,
     "possessions": _possessions,
     "touches": _touches,
     "matchups": _matchups,
