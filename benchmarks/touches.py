@@ -55,6 +55,12 @@ def agreement(
 ) -> Iterator[tuple[str, str]]:
     for row in check_touches(shots, touches, events).itertuples():
         yield row.check, f"{row.share:.1%} of {row.cases:,} ({row.unseen} unseen)"
+    in_the_air = shots["action_type"].str.contains("Tip|Putback|Alley Oop", na=False)
+    last_touch = check_touches(shots[~in_the_air], touches, events).iloc[0]
+    yield (
+        "The last touch, without tips, put-backs and alley-oops",
+        f"{last_touch['share']:.1%} of {last_touch['cases']:,}",
+    )
     found = shots.dropna(subset="release_unix_ms")
     both = found.merge(logs, on=["game_id", "event_id"], suffixes=("", "_logged"))
     seen = both.dropna(subset="dribbles")

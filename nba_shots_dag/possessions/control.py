@@ -8,9 +8,8 @@ docs/touches.md says on which games the numbers below were chosen.
 
 import numpy as np
 
-from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
-from nba_shots_dag.possessions.ball_motion import Ball, Reach, Samples, measure, take_samples
-from nba_shots_dag.possessions.tie import home_baskets
+from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE
+from nba_shots_dag.possessions.ball_motion import Ball, Reach, Samples, measure
 
 NOBODY = 0
 HELD = slice(PLAYERS_A_SIDE)
@@ -38,13 +37,6 @@ _CHANGES = (
     (IN_NET, HELD, 7.0, 1.5),
     (IN_NET, PASS, _FAR_FETCHED, 1.5),
 )
-
-
-def ball_handlers(tracking: Tracking) -> np.ndarray:
-    """[frames]: the id of the player who holds or dribbles the ball, or `NOBODY`."""
-    samples = take_samples(tracking)
-    _, holder = follow_ball(samples, state_costs(samples, home_baskets(tracking)[samples.frames]))
-    return np.asarray(np.r_[holder, NOBODY][samples.at(tracking.unix_ms)])
 
 
 def state_costs(samples: Samples, home_basket: np.ndarray) -> np.ndarray:

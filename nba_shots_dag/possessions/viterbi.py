@@ -1,6 +1,6 @@
 """The cheapest path through a sequence of states (Viterbi 1967), compiled by numba.
 
-Import this inside the function that needs it: numba takes a third of a second to load.
+Import this inside the function that needs it: numba is slow to load.
 """
 
 import numpy as np
