@@ -30,6 +30,7 @@ class Game(NamedTuple):
     shots: pd.DataFrame
     touches: pd.DataFrame
     events: pd.DataFrame | None
+    possessions: pd.DataFrame | None
 
 
 def play_through(path):
@@ -40,7 +41,8 @@ def play_through(path):
         possessions = reconcile(logged, tracking.competition, tracking)
         events, rows = possessions.with_ids(logged), possessions.rows
     touches = find_touches(tracking, tie_frames(tracking, rows), corrected)
-    return Game(tracking, corrected, add_touches(corrected, tracking, events), touches, events)
+    shots = add_touches(corrected, tracking, events)
+    return Game(tracking, corrected, shots, touches, events, rows)
 
 
 def pooled(games):
@@ -92,20 +94,28 @@ def test_the_simulators_passes_are_found_with_their_dribbles(simulated, small_le
     ).dropna(subset="touch_id")
     assert len(both) > 0.95 * max(len(truth), len(passes))
     assert (both["dribbles"] == both["dribbles_true"]).mean() > 0.85
-    assert (both["possession_id"] == both["possession_id_true"]).mean() > 0.97
     assert ((both["seconds"] - both["seconds_true"]).abs() < 0.5).mean() > 0.9
 
 
 def test_the_simulators_shots_get_their_lead_ups(simulated, small_league):
     shots, _, _ = pooled(simulated)
     both = shots.merge(small_league.truth, on=SHOT_KEY, suffixes=("", "_true"))
-    for logged in ("possession_id", "assister_id"):
-        assert both[logged].fillna(0).tolist() == both[f"{logged}_true"].fillna(0).tolist()
+    assert both["assister_id"].fillna(0).tolist() == both["assister_id_true"].fillna(0).tolist()
     seen = both.dropna(subset="touch_seconds")
     assert len(seen) > 0.9 * len(both)
     assert (seen["passer_id"].fillna(0) == seen["passer_id_true"].fillna(0)).mean() > 0.95
     assert (seen["dribbles"] == seen["dribbles_true"]).mean() > 0.85
     assert ((seen["touch_seconds"] - seen["touch_seconds_true"]).abs() < 0.5).mean() > 0.95
+
+
+def test_shots_and_touches_lie_in_their_own_teams_possessions(simulated):
+    for game in simulated:
+        possessions = game.possessions.set_index("possession_id")
+        around = possessions.loc[game.shots["possession_id"]].reset_index()
+        assert game.shots["team_id"].tolist() == around["team_id"].tolist()
+        assert game.shots["logged_clock"].between(around["end_clock"], around["start_clock"]).all()
+        with_ball = game.touches["possession_id"].map(possessions["team_id"])
+        assert (game.touches["team_id"] == with_ball).mean() > 0.97
 
 
 def test_the_checks_pass_stored_touches_and_fail_wrong_ones(simulated, tmp_path):
