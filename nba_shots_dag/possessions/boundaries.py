@@ -64,7 +64,7 @@ def _signs_of_the_ball(
         if team_id is None or team_id not in opponents or event.detail == "dead_ball":
             continue
         if event.kind == "jump_ball" or (event.kind == "rebound" and event.player_id is None):
-            is_sign = signs[-1][1] == team_id if signs else not _is_after_buzzer(events, place)
+            is_sign = signs[-1][1] == team_id if signs else event.logged_clock > 0
         elif event.kind == "free_throw":
             is_sign = event.detail != "technical"
         else:
@@ -72,12 +72,6 @@ def _signs_of_the_ball(
         if is_sign:
             signs.append((place, team_id))
     return signs[::-1]
-
-
-def _is_after_buzzer(events: Sequence[Event], place: int) -> bool:
-    """The rebound of a shot at the buzzer is logged at 0:00, or at the time of the shot."""
-    clock = events[place].logged_clock
-    return clock == 0 or events[place - 1].logged_clock == clock <= _SAME_PLAY_S
 
 
 def _ending(event: Event) -> str | None:

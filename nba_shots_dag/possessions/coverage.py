@@ -22,7 +22,7 @@ def as_tracked(rows: Sequence[Mapping[str, Any]], tracking: Tracking | None) -> 
         covered = tracked_seconds(tracking)
         shares = [_share(row, covered) for row in rows]
         agreements = [_line_ups_agree(row, tracking) for row in rows]
-    return {"tracked_share": shares, "line_ups_agree": pd.array(agreements, "boolean")}
+    return {"tracked_share": np.array(shares), "line_ups_agree": pd.array(agreements, "boolean")}
 
 
 def tracked_seconds(tracking: Tracking) -> set[tuple[int, int]]:

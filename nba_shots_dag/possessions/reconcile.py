@@ -1,6 +1,5 @@
 """A game's possessions from its events, with the reasons to doubt them."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -15,12 +14,13 @@ from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
 from nba_shots_dag.possessions.boundaries import split_period
 from nba_shots_dag.possessions.coverage import as_tracked, tracked_seconds
 from nba_shots_dag.possessions.line_ups import line_ups
+from nba_shots_dag.warehouse.schema import Column
 from nba_shots_dag.warehouse.tables.possessions import POSSESSIONS
 
 TRANSITION_S = 7.0
 # As in pbpstats: with no more time than this, a team that does not score never had a chance to.
 LAST_GASP_S = 2.0
-_LOGGED_COLUMNS = set(POSSESSIONS.column_names) - {"tracked_share", "line_ups_agree"}
+_NUMPY_TYPES = {"INTEGER": np.int64, "BIGINT": np.int64, "DOUBLE": float, "BOOLEAN": bool}
 
 
 @dataclass(frozen=True)
@@ -69,12 +69,18 @@ def reconcile_log(
     ]:
         doubts.append(f"line-ups are not whole in period {', '.join(map(str, sorted({*broken})))}")
 
-    table = pd.DataFrame(
-        {name: [row[name] for row in rows] for name in _LOGGED_COLUMNS} | as_tracked(rows, tracking),
-        columns=POSSESSIONS.column_names,
-    )
+    tracked = as_tracked(rows, tracking)
+    columns = {
+        column.name: tracked[column.name] if column.name in tracked else _values(rows, column)
+        for column in POSSESSIONS.columns
+    }
     points = points_of(log, at_home=True), points_of(log, at_home=False)
-    return Possessions(table, of_events, doubts, *points)
+    return Possessions(pd.DataFrame(columns, copy=False), of_events, doubts, *points)
+
+
+def _values(rows: list[dict[str, Any]], column: Column) -> np.ndarray:
+    """Typed as the table declares, even with no rows."""
+    return np.fromiter((row[column.name] for row in rows), _NUMPY_TYPES.get(column.type, object))
 
 
 def is_whole(attackers: Sequence[int], defenders: Sequence[int]) -> bool:
@@ -97,7 +103,7 @@ def _possessions(
 ) -> Iterator[tuple[slice, dict[str, Any]]]:
     """Each possession's places in `log`, and its row."""
     opponents = dict(zip(teams, reversed(teams), strict=True))
-    score: Counter[int | None] = Counter()
+    score = dict.fromkeys(teams, 0)
     ended_last: dict[int, tuple[int, ...]] = dict.fromkeys(teams, ())
     offset = 0
     for period, group in groupby(log, lambda event: event.period):
@@ -116,7 +122,7 @@ def _possessions(
             end_clock = events[spell.last].logged_clock
             before = score.copy()
             for event in own:
-                if event.made:
+                if event.made and event.team_id in score:
                     score[event.team_id] += event.points_scored
             points = score[team] - before[team]
             last_play = first + _last_play(own)

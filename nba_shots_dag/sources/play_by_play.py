@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from nba_shots_dag.basketball.events import Event, to_frame
@@ -78,29 +78,31 @@ def read_play_by_play(path: Path, game_id: str) -> PlayByPlay | None:
 def parse_play_by_play(path: Path, rows: pd.DataFrame, game_id: str) -> PlayByPlay:
     """One game's `rows` of a table that `read_table` read from `path`."""
     layout = play_by_play_v3 if "ACTIONNUMBER" in rows else play_by_play_v2
-    by_place = layout.read_events(path, rows)
     # Exports that were pasted together repeat their events.
-    first_places = {event: place for place, event in reversed(by_place.items())}
-    log = _in_order_of_play([e for place, e in by_place.items() if first_places[e] == place])
-    places = pd.Index([first_places[event] for event in log], name=rows.index.name)
+    places: dict[Event, int] = {}
+    for place, event in layout.read_events(path, rows).items():
+        places.setdefault(event, place)
+    placed = _in_order_of_play(list(places.items()))
+    log = [event for event, _ in placed]
     if layout is play_by_play_v3:
         log = name_other_players(log)
-    return PlayByPlay(path, game_id, log, places)
+    index = pd.Index(np.array([place for _, place in placed]), name=rows.index.name)
+    return PlayByPlay(path, game_id, log, index)
 
 
-def _in_order_of_play(events: list[Event]) -> list[Event]:
+def _in_order_of_play(placed: list[tuple[Event, int]]) -> list[tuple[Event, int]]:
     """Within one second the rows' order is right where event numbers are not.
 
     A rebound is often numbered after its put-back. So numbers break ties only in a file that
     somebody has sorted by another column.
     """
-
-    def time(event: Event) -> tuple[int, float]:
-        return event.period, -event.logged_clock
-
-    steps = [before < after for before, after in pairwise(map(time, events)) if before != after]
-    if sum(steps) >= _IN_ORDER * len(steps):
-        return sorted(events, key=time)
-    if sum(steps) <= (1 - _IN_ORDER) * len(steps):
-        return sorted(reversed(events), key=time)
-    return sorted(events, key=lambda event: (time(event), event.event_id))
+    numbers, periods, clocks = np.array([event[:3] for event, _ in placed]).reshape(-1, 3).T
+    steps = np.sign(np.where(np.diff(periods), np.diff(periods), -np.diff(clocks)))
+    forward, moves = (steps > 0).sum(), np.count_nonzero(steps)
+    if forward >= _IN_ORDER * moves:
+        ties = np.arange(len(placed))
+    elif forward <= (1 - _IN_ORDER) * moves:
+        ties = -np.arange(len(placed))
+    else:
+        ties = numbers
+    return [placed[i] for i in np.lexsort([ties, -clocks, periods]).tolist()]

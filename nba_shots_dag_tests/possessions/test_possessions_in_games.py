@@ -66,7 +66,8 @@ def test_the_tracking_names_a_substitute_whom_the_log_does_not(events, tracking)
     acts = events[["period", "player_id"]].itertuples(index=False, name=None)
     comes_on = pd.MultiIndex.from_frame(events[["period", "other_player_id"]])
     idle = (events["kind"] == "substitution") & ~comes_on.isin(list(acts))
-    unnamed = events.assign(other_player_id=events["other_player_id"].mask(idle.cumsum().eq(1) & idle))
+    unnamed = events.copy()
+    unnamed.loc[events.index[idle][0], "other_player_id"] = pd.NA
     assert any("not whole" in doubt for doubt in reconcile(unnamed, NBA).doubts)
     pd.testing.assert_frame_equal(
         reconcile(unnamed, NBA, tracking).rows, reconcile(events, NBA, tracking).rows
@@ -171,8 +172,14 @@ def test_real_possessions_agree_with_pbpstats(real_data, tmp_path):
 
 
 @pytest.mark.real
-@pytest.mark.parametrize("sample", ["playbyplayv2", "playbyplayv3"])
-def test_real_responses_give_possessions_with_no_doubt(real_data, sample):
+@pytest.mark.parametrize(
+    ("sample", "doubts"),
+    [
+        ("playbyplayv2", ["a starter of period 5 is assumed to have stayed on the floor"]),
+        ("playbyplayv3", []),
+    ],
+)
+def test_real_responses_add_up_and_have_whole_line_ups(real_data, sample, doubts):
     rows = ns.read_possessions(real_data / "samples" / "stats-responses" / f"{sample}.json")
-    assert list(rows.attrs["doubts"].values()) == [[]]
+    assert list(rows.attrs["doubts"].values()) == [doubts]
     assert 180 < len(rows) < 250

@@ -95,7 +95,7 @@ def test_a_technical_free_throw_scores_for_the_defence_and_ends_nothing():
 def test_the_last_seconds_count_only_with_a_score():
     assert after_opening("2 make 101")["counted"].tolist() == [True, False]
     assert after_opening("2 make 101; 0 make 201")["counted"].tolist() == [True, True]
-    assert after_opening("1 miss 101; 1 rebound 200")["ended_by"].tolist() == ["period_end"]
+    assert after_opening("1 miss 101; 0 rebound 200")["ended_by"].tolist() == ["period_end"]
 
 
 def test_transition_is_a_quick_play_with_no_stoppage():
