@@ -51,7 +51,7 @@ def _row(game_id: str, possession: Any) -> dict[str, Any]:
         "end_clock": last.seconds_remaining,
         "points": last.score[team_id] - start.score[team_id],
         "counted": last.count_as_possession,
-        "line_ups": last.current_players,
+        "line_ups": last.current_players,  # Asked for so that both are timed on the same job.
     }
 
 

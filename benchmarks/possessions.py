@@ -1,4 +1,4 @@
-"""Possessions from a folder of v2 play-by-play: their doubts, and agreement and speed by pbpstats."""
+"""Possessions from v2 play-by-play beside pbpstats', and their tie to a home's tracking."""
 
 import argparse
 import re
@@ -7,11 +7,16 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
+import duckdb
+import numpy as np
 import pandas as pd
 
 from benchmarks.pbpstats_oracle import BOUNDARY, paired, save_as_response, their_possessions
 from benchmarks.timing import interleaved, print_table
 from nba_shots_dag import read_possessions
+from nba_shots_dag.home import Home
+from nba_shots_dag.possessions.tie import tie_frames
+from nba_shots_dag.storage.games import load_tracking
 
 TIMED_GAMES = 30
 
@@ -59,12 +64,36 @@ def speed(responses: list[Path]) -> None:
     )
 
 
+def ties(home: Home) -> None:
+    """The release finder chooses its frames and baskets without the tie."""
+    with duckdb.connect(home.warehouse, read_only=True) as warehouse:
+        shots = warehouse.sql("FROM shots WHERE status = 'ok'").df()
+        possessions = warehouse.sql("FROM possessions").df()
+    counts: Counter[str] = Counter()
+    for game_id, rows in shots.groupby("game_id"):
+        tracking = load_tracking(home, str(game_id))
+        tie = tie_frames(tracking, possessions[possessions["game_id"] == game_id])
+        alone = tie_frames(tracking, None)
+        frames = np.searchsorted(tracking.unix_ms, rows["release_unix_ms"].to_numpy(np.int64))
+        side = (rows["team_id"] == tracking.away.team_id).to_numpy()
+        counts["in their possession"] += (tie.possession_id[frames] == rows["possession_id"]).sum()
+        counts["at their team's basket"] += (tie.home_basket[frames] ^ side == rows["basket"]).sum()
+        counts["by the attacking side, with no log"] += (alone.attacking[frames] == side).sum()
+    print_table(
+        [f"of {len(shots):,} releases", "share"],
+        [[what, f"{count / len(shots):.2%}"] for what, count in counts.items()],
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("events", type=Path, help="a folder with one CSV file a game")
     parser.add_argument("--games", type=int, help="use only so many")
     parser.add_argument("--disagreements", type=Path, help="a CSV file to list them in")
+    parser.add_argument("--home", type=Path, help="also judge the tie on this home's games")
     arguments = parser.parse_args()
+    if arguments.home:
+        ties(Home(arguments.home))
     files = sorted(arguments.events.glob("*.csv"))[: arguments.games]
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         responses = [save_as_response(path, Path(folder)) for path in files]

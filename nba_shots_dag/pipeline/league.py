@@ -7,15 +7,20 @@ import pandas as pd
 
 from nba_shots_dag.pipeline.game_files import game_log, raw_tracking
 from nba_shots_dag.pipeline.games import corrected_shots, possessions
+from nba_shots_dag.pipeline.plays import actions, touches
 from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
+from nba_shots_dag.possessions.checks import CHECKS, possession_checks
 from nba_shots_dag.shots.release_checks import SHARES, release_checks
 from nba_shots_dag.shots.release_traces import release_traces
 from nba_shots_dag.storage.catalog import UNREADABLE
 from nba_shots_dag.storage.games import load_tracking
 from nba_shots_dag.storage.origins import unused_files
 from nba_shots_dag.storage.store import Facts, Output
+from nba_shots_dag.warehouse.tables.actions import ACTIONS
 from nba_shots_dag.warehouse.tables.games import GAMES, PLAYERS, TEAMS, UNUSED_FILES
+from nba_shots_dag.warehouse.tables.possessions import EVENTS, POSSESSIONS
 from nba_shots_dag.warehouse.tables.shots import SHOTS
+from nba_shots_dag.warehouse.tables.touches import TOUCHES
 
 league_stage = partial(stage, branch="shots", grain=Grain.HOME)
 
@@ -104,5 +109,28 @@ def release_report(task: Task) -> Facts:
     shots = task.read(SHOTS)
     checks, traces = release_checks(shots), release_traces(shots, partial(load_tracking, task.home))
     write_release_report(task.page, shots, checks, traces, simulated=task.home.simulated)
-    failed = checks.query("not passed")
-    return {"attempts": len(shots), "faults": {c.Index: [c.detail] for c in failed.itertuples()}}
+    return {"attempts": len(shots), "faults": _faults(checks)}
+
+
+@league_stage(
+    version=1,
+    inputs=(game_list, possessions, corrected_shots, touches, actions),
+    checks={
+        name: f"{meaning}, in {floor:.0%} of cases." for meaning, (name, floor) in CHECKS.items()
+    },
+    page="possessions.html",
+    kinds=("html",),
+)
+def possession_report(task: Task) -> Facts:
+    """One page on whether possessions, line-ups and touches agree with the score and each other."""
+    from nba_shots_dag.reports.possessions import write_possession_report
+
+    logged, tracked = task.read(POSSESSIONS), task.read(TOUCHES)
+    checks = possession_checks(logged, task.read(EVENTS), task.read(SHOTS), tracked)
+    tables = task.read(GAMES), logged, tracked, task.read(ACTIONS)
+    write_possession_report(task.page, checks, *tables, simulated=task.home.simulated)
+    return {"possessions": len(logged), "faults": _faults(checks)}
+
+
+def _faults(checks: pd.DataFrame) -> dict[str, list[str]]:
+    return {str(name): [detail] for name, detail in checks["detail"][~checks["passed"]].items()}

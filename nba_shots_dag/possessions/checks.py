@@ -11,7 +11,7 @@ WHOLE = "A possession has five players a side"
 TRACKED = "The tracking shows the same ten players"
 ENDING = "The play-by-play says how a possession ended"
 # Floors lie well under what sound files give, so that falling short means a fault in the files.
-_CHECKS = {
+CHECKS = {
     POINTS: ("points_add_up", 0.95),
     WHOLE: ("line_ups_whole", 0.97),
     TRACKED: ("line_ups_tracked", 0.95),
@@ -43,7 +43,7 @@ def possession_checks(
 
     rows = {}
     for meaning, (cases, agreed) in counts.items():
-        name, floor = _CHECKS[meaning]
+        name, floor = CHECKS[meaning]
         share = agreed / cases if cases else np.nan
         allowance = _Z_99 * np.sqrt(floor * (1 - floor) / max(cases, 1))
         detail = f"{meaning}: so in {agreed:,} of {cases:,} cases; at least {floor:.0%} should be."

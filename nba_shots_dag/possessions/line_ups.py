@@ -74,7 +74,9 @@ def _players_in(events: Sequence[Event], team_id: int) -> Iterator[int]:
             yield event.tipped_to_id
 
 
-def _with_substitutes_named(events: Sequence[Event], team_id: int, tracking: Tracking) -> list[Event]:
+def _with_substitutes_named(
+    events: Sequence[Event], team_id: int, tracking: Tracking
+) -> list[Event]:
     """v3 has no id for a substitute who does nothing all game. He is the new man in the frames."""
     named = list(events)
     for place, event in enumerate(events):
@@ -87,7 +89,9 @@ def _with_substitutes_named(events: Sequence[Event], team_id: int, tracking: Tra
     return named
 
 
-def _tracked_players(tracking: Tracking, team_id: int, period: int, until_clock: float = 0) -> list[int]:
+def _tracked_players(
+    tracking: Tracking, team_id: int, period: int, until_clock: float = 0
+) -> list[int]:
     """The team's players in the period up to `until_clock`, the most seen first."""
     frames = (tracking.period == period) & (tracking.game_clock >= until_clock)
     sides = tracking.player_ids[frames].reshape(-1, 2, PLAYERS_A_SIDE)

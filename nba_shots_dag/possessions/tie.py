@@ -10,7 +10,7 @@ from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
 NO_POSSESSION = 0
 # The ball is in the hands of the nearest player when it is this near him and this low.
 REACH_FT, HELD_BELOW_FT = 2.5, 8.0
-# A defender is often the nearest to the ball on a drive, so a ball up at the basket counts for more.
+# On a drive a defender is often the nearest, so a ball up at the basket counts for more.
 AT_BASKET_FT, SHOT_WEIGHT = 5.0, 5
 # The ball really changes hands up to so many seconds before and after the time that is logged.
 BEFORE_LOGGED_S, AFTER_LOGGED_S = 4.0, 2.0
@@ -129,8 +129,8 @@ def home_baskets(tracking: Tracking) -> np.ndarray:
     votes = np.bincount(period, for_far_basket, tracking.period.max(initial=0) + 1)
     # Teams change ends at half-time, and only then.
     half = np.where(np.arange(len(votes)) <= tracking.competition.periods // 2, 1, -1)
-    votes += FEW_SECONDS * half * np.sign(votes @ half)
-    return np.asarray(votes[tracking.period] > 0, np.int8)
+    steadied = votes + FEW_SECONDS * half * np.sign(votes @ half)
+    return np.asarray(steadied[tracking.period] > 0, np.int8)
 
 
 def _frame_s(tracking: Tracking) -> float:

@@ -77,7 +77,8 @@ def _action_rates(actions: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
         found=("kind", "size"), points=("points", "mean")
     )
     return rates.assign(
-        action=rates["kind"].replace({"hand_off": "hand-off", "post_up": "post-up"})
+        action=rates["kind"]
+        .replace({"hand_off": "hand-off", "post_up": "post-up"})
         .str.replace("_", " ")
         .str.capitalize(),
         a_game=rates["found"] / len(games),

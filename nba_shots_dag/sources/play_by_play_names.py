@@ -79,7 +79,9 @@ def _name_period(events: list[Event], roster: _Roster) -> list[Event]:
 
 def _one_of(*narrowing: set[_Player]) -> _Player:
     """The player of the first set that has only one."""
-    return next((player for players in narrowing if len(players) == 1 for player in players), (None, None))
+    return next(
+        (player for players in narrowing if len(players) == 1 for player in players), (None, None)
+    )
 
 
 def _next_free_throw_taker(events: list[Event], foul: int) -> _Player:

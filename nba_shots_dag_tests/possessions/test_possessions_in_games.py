@@ -163,7 +163,9 @@ def test_real_possessions_agree_with_pbpstats(real_data, tmp_path):
         names = sorted(name for name in archive.namelist() if name.endswith(".csv"))[::16]
         files = [tmp_path / archive.extract(name, tmp_path) for name in names]
     ours = [ns.read_possessions(path) for path in files]
-    theirs = [r for path in files for r in their_possessions(save_as_response(path, tmp_path)) or []]
+    theirs = [
+        r for path in files for r in their_possessions(save_as_response(path, tmp_path)) or []
+    ]
     pairs = paired(pd.concat(ours), pd.DataFrame(theirs))
     assert len(pairs) > 5000
     assert (pairs["points"] == pairs["points_theirs"]).mean() > 0.998

@@ -46,7 +46,9 @@ def checks_of(tables):
 
 
 def page_of(tables, path, doubts):
-    games = pd.DataFrame({"game_id": GAME, "status": "ok", "tracked_share": 0.3, "doubts": [doubts]})
+    games = pd.DataFrame(
+        {"game_id": GAME, "status": "ok", "tracked_share": 0.3, "doubts": [doubts]}
+    )
     rows = (tables[name] for name in ("possessions", "touches", "actions"))
     write_possession_report(path, checks_of(tables), games, *rows, simulated=True)
     return path.read_text()
@@ -81,7 +83,11 @@ def test_the_page_shows_the_counts_and_the_doubts_as_text(tables, tmp_path):
 
 
 def test_the_page_says_when_games_lack_a_play_by_play(tables, tmp_path):
-    without = {"possessions": POSSESSIONS.read(), "events": EVENTS.read(), "actions": ACTIONS.read()}
+    without = {
+        "possessions": POSSESSIONS.read(),
+        "events": EVENTS.read(),
+        "actions": ACTIONS.read(),
+    }
     page = page_of(tables | without, tmp_path / "page.html", [])
     assert "which 0 of these 1 games have" in page
     assert "<figure>" not in page

@@ -90,7 +90,7 @@ POSSESSIONS = Table(
         Column(
             "line_ups_agree",
             "BOOLEAN",
-            "Whether the tracking shows those ten in its last 3 seconds. NULL without frames there.",
+            "Whether the tracking shows those ten in its last 3 seconds. NULL if untracked.",
         ),
         Column(
             "counted",
