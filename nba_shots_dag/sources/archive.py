@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import cast
 
 import py7zr
 from py7zr.io import Py7zIO, WriterFactory
@@ -71,7 +71,7 @@ def unpack_start(path: Path, wanted_bytes: int) -> bytearray:
 def content_digest(path: Path) -> str:
     """The same for a file on the disk and for its copy in a zip archive."""
     with _opened(path) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]  # type: ignore[arg-type]
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def members(path: Path) -> list[Path]:
@@ -96,7 +96,7 @@ def _inside(archive: Path, name: str) -> Path:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[IO[bytes]]:
+def _opened(path: Path) -> Iterator[io.BufferedIOBase]:
     with _explained(path), (outer := file_on_disk(path)).open("rb") as file:
         if outer == path:
             yield file
@@ -112,7 +112,7 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
                 cause = f"it can't be taken out of the archive ({str(error).rpartition('> ')[2]})"
                 raise InputError(path, cause, "Unzip the archive") from error
             with stream:
-                yield stream
+                yield cast(io.BufferedIOBase, stream)
 
 
 @contextmanager
@@ -178,8 +178,8 @@ class _ShortReads(io.BufferedReader):
         return super().read(size if size is None else min(size, self.most_bytes))
 
 
-def _pour_7z(path: Path, packed: IO[bytes], sink: _Sink) -> None:
-    with _ShortReads(packed) as file:  # type: ignore[type-var]
+def _pour_7z(path: Path, packed: io.BufferedIOBase, sink: _Sink) -> None:
+    with _ShortReads(packed) as file:
         try:
             with py7zr.SevenZipFile(file) as archive:
                 game = _only_game(path, archive.list())

@@ -120,7 +120,7 @@ def _strays(attempts: pd.DataFrame, game: pd.DataFrame) -> pd.Series:
     """Attempts by a third team, for the shooter's opponents, or at a time that `game` lacks."""
     playing = [team for team, _ in Counter(game["team_id"].tolist()).most_common(2)]
     listed = Counter(whole_rows(game, ["shooter_id", "team_id"]))
-    own_team = dict(sorted(listed, key=listed.__getitem__))
+    own_team = {shooter: team for (shooter, team), _ in reversed(listed.most_common())}
     last_period, periods = NBA.periods, set(game["period"].tolist())
     while last_period + 1 in periods:
         last_period += 1

@@ -26,6 +26,7 @@ MAX_TABLE_BYTES = 256 * 2**20
 MAX_ROWS = 2_000_000
 MAX_CELLS = 50_000_000
 MAX_COLUMNS = 500
+ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # The last takes any bytes, so nothing is guessed.
 SEPARATORS = ",;\t|"
 HEADER_SEARCH_LINES = 30
 CONVINCING_NAMES = 5  # No title holds this many of the wanted column names.
@@ -67,7 +68,7 @@ def read_table(
 
 def as_text(content: bytes | bytearray) -> str:
     """Whatever its byte-order mark says, or else UTF-8, or else what Excel writes on Windows."""
-    return UnicodeDammit(bytes(content), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    return UnicodeDammit(bytes(content), user_encodings=ENCODINGS).unicode_markup or ""
 
 
 def letters(name: str) -> str:

@@ -1,12 +1,14 @@
 import gzip
 import random
+import zipfile
+from contextlib import suppress
 
 import py7zr
 import pytest
 
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources import archive
-from nba_shots_dag.sources.archive import MAX_UNPACKED_BYTES, unpack, unpack_start
+from nba_shots_dag.sources.archive import MAX_UNPACKED_BYTES, members, unpack, unpack_start
 from nba_shots_dag_tests.sources.tiny_games import game, write, write_7z
 
 
@@ -80,6 +82,19 @@ def test_a_gzip_file_is_given_up_at_the_limit(tmp_path, monkeypatch):
     (tmp_path / "game.json.gz").write_bytes(gzip.compress(bytes(5_000_000))[:-8])
     with pytest.raises(InputError, match="limit of 1 MB"):
         unpack(tmp_path / "game.json.gz")
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_zip_with_any_byte_damaged_gives_its_content_or_a_refusal(tmp_path, method):
+    path, content = tmp_path / "games.zip", b"[1, 2, 3]" * 20
+    with zipfile.ZipFile(path, "w", method) as packed:
+        packed.writestr("in/game.json", content)
+    sound, read = path.read_bytes(), []
+    for place in range(len(sound)):
+        path.write_bytes(sound[:place] + bytes([sound[place] ^ 0x81]) + sound[place + 1 :])
+        with suppress(InputError):
+            read += [bytes(unpack(member)) for member in members(path)]
+    assert set(read) == {content}
 
 
 def test_a_peek_unpacks_only_the_start(tmp_path):

@@ -100,6 +100,11 @@ def test_every_encoding_gives_the_same_cells(read, encoding, pack):
     assert cells(read(pack(CLEAN.replace("'", "\u2019").encode(encoding)))) == ROWS
 
 
+def test_any_bytes_become_text_without_a_guess_or_a_warning(caplog):
+    assert tables.as_text(bytes(range(256))) == bytes(range(256)).decode("latin-1")
+    assert not caplog.text
+
+
 def test_symbols_stay_in_a_columns_name_and_no_column_is_lost(read):
     table = read("FG,FG%,+/-,TS+,$,FG\n1,2,3,4,5,6\n", required=[])
     assert list(table) == ["FG", "FG_PCT", "PLUS_MINUS", "TS_PLUS", "$", "FG_2"]
