@@ -134,7 +134,11 @@ class Site:
 @pytest.fixture
 def without_pages(monkeypatch):
     """The shots' pages take most of a small run. `built_site` and their own tests write them."""
-    for writer in ("releases.write_release_report", "model_report.write_model_report"):
+    for writer in (
+        "releases.write_release_report",
+        "possessions.write_possession_report",
+        "model_report.write_model_report",
+    ):
         monkeypatch.setattr(f"nba_shots_dag.reports.{writer}", lambda *_, **__: None)
 
 

@@ -58,7 +58,6 @@ def ui(
         HOME_VARIABLE: str(served.root),
         MLFLOW_LINK_VARIABLE: f"http://{LOOPBACK}:{mlflow_port}",
         STARTED_VARIABLE: str(time.time()),
-        "DAGSTER_HOME": str(served.dagster),
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",  # Workers for features not used here.
     }
     environment |= {DATA_VARIABLE: str(data.resolve())} if data else {}

@@ -3,7 +3,7 @@ telemetry:
 nux:
   enabled: false
 
-# Runs of one home take turns, and each uses every core. A second one starts up while it waits.
+# Each run uses every core. A second one works on the other branch, or starts up while it waits.
 concurrency:
   runs:
     max_concurrent_runs: 2
@@ -12,6 +12,12 @@ concurrency:
 compute_logs:
   module: dagster.core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
+
+event_log_storage:
+  module: nba_shots_dag.defs.event_log
+  class: PooledEventLog
+  config:
+    base_dir: {env: DAGSTER_HOME}
 
 retention:
   sensor:

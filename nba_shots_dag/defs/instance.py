@@ -1,5 +1,6 @@
 """The home's own Dagster instance, and clearing the runs that were killed on it."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
     if not config.exists():
         with replacing(config) as scratch:
             scratch.write_bytes(resources.files(__package__).joinpath(config.name).read_bytes())
+    os.environ["DAGSTER_HOME"] = str(home.dagster)
     try:
         with dg.DagsterInstance.from_config(str(home.dagster)) as instance:
             yield instance

@@ -145,9 +145,7 @@ class Progress:
         if source is None:
             source, lacking = Source(None), f"{self.origins[stage.grain][key]} no longer holds it."
         digests = {
-            parent.name: {
-                k: o.fingerprint if stage.reads_facts else o.digest for k, o in by.items()
-            }
+            parent.name: {k: o.facts if stage.reads_facts else o.digest for k, o in by.items()}
             for parent, by in inputs.items()
         }
         settings = [project.settings.value(name) for name in stage.settings]

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from nba_shots_dag.pipeline.stage import STAGES, Grain
+from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag.storage.games import TRACKING_FILE
 from nba_shots_dag_tests.homes import Site, nba_shots
 
@@ -13,10 +14,19 @@ GAME = "0091500002"
 PER_GAME = [name for name, stage in STAGES.items() if stage.grain == Grain.GAME]
 
 
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("progress")).configure()
+    simulate_league(site.data, 2, plays_per_game=6, teams=4, formats=[".json"])
+    site.run("--only", "shots")
+    return site
+
+
 @pytest.fixture
-def site(tiny_site):
-    tiny_site.refresh("shots")
-    return tiny_site
+def site(finished, tmp_path, without_pages):
+    site = finished.copy(tmp_path / "copy")
+    assert site.refresh("shots") == {}
+    return site
 
 
 def game_work(site):
@@ -52,7 +62,7 @@ def test_each_change_redoes_exactly_what_depends_on_it(site):
     assert any("play-by-play" in doubt for doubt in doubts)
 
     assert game_work(site.configure(graphs={"neighbours": 2})).keys() == {"shot_graphs"}
-    assert len(list(site.home.games.glob("*/shot_graphs/*/graphs.npz"))) == 3
+    assert len(list(site.home.games.glob("*/shot_graphs/*/graphs.npz"))) == 2
 
 
 def test_new_code_redoes_its_stage_for_the_games_of_every_folder(site, tmp_path):
@@ -65,7 +75,7 @@ def test_new_code_redoes_its_stage_for_the_games_of_every_folder(site, tmp_path)
     stage = STAGES["corrected_shots"]
     try:
         object.__setattr__(stage, "version", stage.version + 1)
-        assert len(other.refresh("shots")["corrected_shots"]) == 3
+        assert len(other.refresh("shots")["corrected_shots"]) == 2
     finally:
         object.__setattr__(stage, "version", stage.version - 1)
 
@@ -140,11 +150,11 @@ def test_an_impossible_value_rejects_its_game_and_no_other(site, monkeypatch):
 
     def correct(tracking, *arguments, correct=games.correct_shots):
         shots = correct(tracking, *arguments)
-        return shots.assign(period=99) if tracking.game_id == GAME else shots
+        return shots.assign(points=4) if tracking.game_id == GAME else shots
 
     monkeypatch.setattr(games, "correct_shots", correct)
     site.refresh("shots", redo=["corrected_shots"])
     [(game_id, reason)] = site.query("SELECT game_id, reason FROM games WHERE status <> 'ok'")
     assert game_id == GAME
-    assert "hold 99 as period" in reason
+    assert "hold 4 as points" in reason
     assert site.query(f"FROM shooting_fouls WHERE game_id = '{GAME}'") == []
