@@ -94,6 +94,7 @@ def run_project(project: "Project", stages: list["Stage"], seasons: Collection[s
     from nba_shots_dag.pipeline.progress import Progress
     from nba_shots_dag.pipeline.stage import Grain
     from nba_shots_dag.pipeline.stages import all_stages
+    from nba_shots_dag.storage.origins import is_recorded
 
     resources, result = resources_for(project, seasons), None
     with showing_progress():
@@ -105,7 +106,7 @@ def run_project(project: "Project", stages: list["Stage"], seasons: Collection[s
         }
         reread = {grain: held.origins.keys() for grain, held in holdings.items()}
         progress = Progress(project, reread | ({Grain.SEASON: seasons} if seasons else {}))
-        is_adopted = all(held.origins == progress.origins[g] for g, held in holdings.items())
+        is_adopted = all(is_recorded(project.home, g, held) for g, held in holdings.items())
         with open_instance(project.home) as instance:
             if not (is_adopted and is_caught_up(instance, progress, stages)):
                 result = catch_up_job(all_stages()).execute_in_process(

@@ -30,7 +30,7 @@ league_stage = partial(stage, branch="shots", grain=Grain.HOME)
     inputs=(raw_tracking, game_log, possessions, corrected_shots),
     reads_facts=True,
     source=lambda progress, _: Source(*[unused_files(progress.project.home)] * 2),
-    tables=(GAMES, PLAYERS, TEAMS, UNUSED_FILES),
+    tables=(GAMES, UNUSED_FILES),
     checks={
         "no_rejected_games": "No game file is left out.",
         "no_doubtful_games": "No game has doubts.",
@@ -39,20 +39,15 @@ league_stage = partial(stage, branch="shots", grain=Grain.HOME)
     kinds=("parquet",),
 )
 def game_list(task: Task) -> Facts:
-    """Every game file with its status and doubts, every player and team, and the unused files."""
+    """Every game file with its status and doubts, and the files that were not used."""
     by_game = {
         game_id: [results[game_id] for results in task.inputs.values()]
         for game_id in task.inputs[raw_tracking]
     }
     rows = [row for game_id, outputs in by_game.items() for row in _rows(game_id, outputs)]
-    ready = [outputs[0].facts for outputs in by_game.values() if not _reason(outputs)]
-    ready.sort(key=lambda facts: facts["game"]["game_date"])
     unused = {_printable(name): _printable(reason) for name, reason in task.source.items()}
     task.write(GAMES, pd.DataFrame(rows, columns=GAMES.column_names))
     task.write(UNUSED_FILES, pd.DataFrame(unused.items(), columns=UNUSED_FILES.column_names))
-    for table, listed in ((PLAYERS, "_players"), (TEAMS, "_teams")):
-        everyone = pd.DataFrame([r for f in ready for r in f[listed]], columns=table.column_names)
-        task.write(table, everyone.drop_duplicates(table.key, keep="last"))
     faults = {
         "no_rejected_games": [
             f"Rejected {r['source_file']}: {r['reason']}" for r in rows if r["reason"]
@@ -64,7 +59,21 @@ def game_list(task: Task) -> Facts:
         ],
         "all_files_used": [f"Not used: {name}: {reason}" for name, reason in unused.items()],
     }
-    return {"games": len(ready), "faults": faults}
+    return {"games": sum(not row["reason"] for row in rows), "faults": faults}
+
+
+@league_stage(
+    version=1, inputs=(raw_tracking, corrected_shots), reads_facts=True, tables=(PLAYERS, TEAMS)
+)
+def rosters(task: Task) -> Facts:
+    """Each player and team, as their latest game lists them."""
+    ready = (key for key, shots in task.inputs[corrected_shots].items() if not shots.unusable)
+    games = [task.inputs[raw_tracking][game_id].facts for game_id in ready]
+    games.sort(key=lambda facts: facts["game"]["game_date"])
+    for table, listed in ((PLAYERS, "_players"), (TEAMS, "_teams")):
+        everyone = pd.DataFrame([r for g in games for r in g[listed]], columns=table.column_names)
+        task.write(table, everyone.drop_duplicates(table.key, keep="last"))
+    return {}
 
 
 def _rows(game_id: str, outputs: list[Output]) -> Iterator[dict]:

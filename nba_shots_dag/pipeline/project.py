@@ -65,7 +65,7 @@ class Project:
                 if stage.grain == grain and (page := stage.page_path(self.home, key)):
                     page.unlink(missing_ok=True)
             shutil.rmtree(self.home.folder_of(grain, key), ignore_errors=True)
-        record_holdings(self.home, grain, holdings, self.catalog().unused)
+        record_holdings(self.home, grain, holdings)
         return holdings
 
 

@@ -16,7 +16,7 @@ from nba_shots_dag.model.comparison import RECOMMENDED
 from nba_shots_dag.model.scoring import quality_tables
 from nba_shots_dag.pipeline.game_files import game_log, raw_tracking
 from nba_shots_dag.pipeline.games import corrected_shots
-from nba_shots_dag.pipeline.league import game_list
+from nba_shots_dag.pipeline.league import rosters
 from nba_shots_dag.pipeline.registry import shot_model
 from nba_shots_dag.pipeline.stage import Grain, Stage, Task, stage
 from nba_shots_dag.pipeline.training import scorable_games
@@ -87,7 +87,7 @@ def shot_quality(task: Task) -> Facts:
 
 @model_stage(
     version=2,
-    inputs=(*_SCORED, game_list),
+    inputs=(*_SCORED, rosters),
     tables=(
         *(tables.SHOOTER_EMBEDDINGS, tables.SITUATION_EMBEDDINGS, tables.TEAM_EMBEDDINGS),
         *(SHOOTER_GAME_EMBEDDINGS, SHOOTER_LOCATIONS),
@@ -110,7 +110,7 @@ def embeddings(task: Task) -> Facts:
     return {"shots": len(vectors.situation), "situation_width": vectors.situation.shape[1]}
 
 
-@model_stage(version=1, inputs=(*_SCORED, game_list, shot_quality, embeddings))
+@model_stage(version=1, inputs=(*_SCORED, rosters, shot_quality, embeddings))
 def model_study(task: Task) -> Facts:
     """All that the model's report shows: scores, breakdowns, maps and tests of the embeddings."""
     from nba_shots_dag.model.study import study_model

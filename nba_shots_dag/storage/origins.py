@@ -22,6 +22,7 @@ class Holdings:
     removed: list[str]
     poorer: list[str]
     """Games whose copy in this folder has fewer labels than the home has from another."""
+    unused: dict[str, str]
 
 
 def require_input(data: Path, catalog: Catalog) -> None:
@@ -54,16 +55,23 @@ def survey(home: Home, data: Path, catalog: Catalog, kind: str) -> Holdings:
     poorer = [game_id for game_id in copies if _has_fewer_labels(home, catalog, game_id)]
     in_folder = sorted(found.keys() - set(poorer))
     held = dict(sorted((elsewhere | dict.fromkeys(in_folder, data)).items()))
-    return Holdings(held, in_folder, sorted(recorded.keys() - held.keys()), poorer)
+    return Holdings(held, in_folder, sorted(recorded.keys() - held.keys()), poorer, catalog.unused)
 
 
-def record_holdings(home: Home, kind: str, holdings: Holdings, unused: dict[str, str]) -> None:
+def is_recorded(home: Home, kind: str, holdings: Holdings) -> bool:
+    record = _record(home)
+    return all(record.get(name) == entry for name, entry in _entries(home, kind, holdings).items())
+
+
+def record_holdings(home: Home, kind: str, holdings: Holdings) -> None:
     with home.lock():
-        record = _record(home)
-        folders = {key: home.portable(folder) for key, folder in holdings.origins.items()}
-        updated = record | {kind: folders} | ({"unused": unused} if kind == "games" else {})
-        if updated != record:
-            write_json(_origins_file(home), updated)
+        if not is_recorded(home, kind, holdings):
+            write_json(_origins_file(home), _record(home) | _entries(home, kind, holdings))
+
+
+def _entries(home: Home, kind: str, holdings: Holdings) -> dict[str, dict[str, str]]:
+    folders = {key: home.portable(folder) for key, folder in holdings.origins.items()}
+    return {kind: folders} | ({"unused": holdings.unused} if kind == "games" else {})
 
 
 def _has_fewer_labels(home: Home, catalog: Catalog, game_id: str) -> bool:

@@ -53,7 +53,8 @@ def test_a_bad_file_rejects_that_game_alone(site):
     printed = site.run(*SHOTS_ONLY)
 
     reasons = dict(site.query("SELECT source_file, reason FROM games WHERE status = 'rejected'"))
-    assert reasons.keys() == {cut_short.name, "[red]it's empty.7z", "notes.json"}
+    assert reasons.keys() == {cut_short.name, "[red]it's empty.7z"}
+    assert "Not used: notes.json" in printed
     assert "cut short" in reasons[cut_short.name]
     assert all(f"Rejected {name}: {reason}" in printed for name, reason in reasons.items())
     assert site.query("SELECT count(DISTINCT game_id) FROM shots") == [(2,)]

@@ -3,6 +3,7 @@ from dataclasses import asdict, replace
 
 import pytest
 
+from nba_shots_dag.defs.instance import open_instance
 from nba_shots_dag.simulation.season import simulate_season
 from nba_shots_dag.storage.tracker_queue import queued_runs
 from nba_shots_dag_tests.homes import Site
@@ -77,7 +78,8 @@ def test_a_setting_redoes_only_what_it_bears_on(site):
 
 def test_launchpad_settings_never_mix_with_older_ones(site):
     before, best = site.tables(), best_ratings(site)[SEASON]
-    site.launch("catch_up", seasons=[SEASON])  # Dagster learns of the seasons.
+    with open_instance(site.home) as instance:
+        instance.add_dynamic_partitions("seasons", [EARLIER, SEASON])
     changed = {"shooters": {"rating_weights": DOUBLED, "quantiles": [0.5, 0.75]}}
     site.launch("seasons", "three_point_rating", partitions=[SEASON], settings=changed)
     half_way = site.launch("league", "warehouse")
@@ -149,5 +151,5 @@ def test_a_removed_season_loses_its_page(site):
 
 def test_a_metric_that_never_varies_is_left_out_with_a_warning(site):
     edit_table(site.data, "defense", lambda table: table.assign(BLK=0))
-    assert "blocks" in site.run("--only", "shooters")
+    assert "BLK of defense.csv is left out" in site.run("--only", "shooters")
     assert site.query(f"FROM coefficients WHERE term = 'blocks' AND season = '{SEASON}'") == []

@@ -1,7 +1,6 @@
 """A home that the first release's own code wrote."""
 
 import io
-import json
 import os
 import subprocess
 import sys
@@ -60,7 +59,7 @@ def test_a_home_of_format_1_answers_and_then_migrates_with_all_that_it_holds(
     )
 
     def assert_answers():
-        assert json.loads(nba_shots("similar-plays", shot, "--json", "--home", home.root))
+        assert nba_shots("similar-plays", shot, "--json", "--home", home.root).count("event_id") > 1
         assert "scout" in nba_shots("scout", team, "--home", home.root)
         assert len(
             model.load().predict(load_graphs(home, shot.split(":")[0], model.graph_settings))
