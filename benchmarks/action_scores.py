@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.touches import LEAST_MINUTES, tracked_minutes
 from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.possessions.actions import HalfCourtPlay, read_half_court
 from nba_shots_dag.possessions.attacks import STEP_S
@@ -14,13 +15,11 @@ from nba_shots_dag.possessions.tie import Tie, tie_frames
 from nba_shots_dag.possessions.touches import find_touches
 from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.sources.labels import LabelSource
-from nba_shots_dag.sources.play_by_play import read_play_by_play
 
 # The rules were chosen on these games and on these teams' players, and on no others.
 CHOSEN_ON_GAMES = ("0021500009", "0021500278", "0021500436", "0021500459")
 CHOSEN_ON_TEAMS = (1610612752, 1610612754, 1610612761)
 WITHIN_S = 2.0
-LEAST_MINUTES = 150
 PLAY_TYPES = {
     "ball_screen": "PnR Ball-Handler",
     "post_up": "Postup",
@@ -38,15 +37,14 @@ class Game:
     play: HalfCourtPlay
 
 
-def analyse(tracking: Tracking, data: Path) -> Game:
-    """What the pipeline's stages make of one game of the data folder."""
-    events = possessions = None
-    if (path := data / "events" / f"{tracking.game_id}.csv").exists():
-        logged = read_play_by_play(path, tracking.game_id).events
-        found = reconcile(logged, tracking.competition, tracking)
-        events, possessions = found.with_ids(logged), found.rows
+def analyse(tracking: Tracking, labels: LabelSource) -> Game:
+    """What the pipeline's stages make of one game."""
+    log, events, possessions = labels.read(tracking.game_id), None, None
+    if log.events is not None:
+        found = reconcile(log.events, tracking.competition, tracking)
+        events, possessions = found.with_ids(log.events), found.rows
     tie = tie_frames(tracking, possessions)
-    shots = correct_shots(tracking, LabelSource(data).attempts(tracking.game_id))
+    shots = correct_shots(tracking, log.attempts)
     touches = find_touches(tracking, tie, shots)
     return Game(tracking, tie, touches, events, read_half_court(tracking, tie, touches, events))
 
@@ -100,8 +98,8 @@ def hand_off_scores(labels: pd.DataFrame) -> dict[str, float]:
 
 def player_rates(games: list[Game], season: Path, play_types: Path) -> pd.DataFrame:
     """Each measure's `ours` and `theirs`, for every player with `LEAST_MINUTES` of tracked play."""
-    minutes = pd.concat(map(_minutes, games)).groupby(level=0).sum().drop(0, errors="ignore")
-    minutes = minutes[minutes >= LEAST_MINUTES]
+    played = pd.concat(tracked_minutes(game.tracking) for game in games).query("player_id != 0")
+    minutes = played.groupby("player_id")["minutes"].sum().loc[lambda m: m >= LEAST_MINUTES]
     actions = pd.concat(game.play.actions for game in games)
     touches = pd.concat(game.touches for game in games)
     shots = touches[touches["ended_by"] == "shot"].set_index(["game_id", "touch_id"])["player_id"]
@@ -171,10 +169,3 @@ def _has_frames(games: dict[str, Game], label: tuple) -> bool:
     clocks = tracking.game_clock[tracking.period == label.period]
     wanted = label.clock + np.arange(-WITHIN_S, WITHIN_S + 0.1, 0.5)
     return bool((abs(clocks[:, None] - wanted) < 0.25).any(axis=0).all())
-
-
-def _minutes(game: Game) -> pd.Series:
-    ticks_s = -np.diff(game.tracking.game_clock)
-    running = (ticks_s > 0) & (ticks_s < 0.5)
-    ids = game.tracking.player_ids[1:][running]
-    return pd.Series(ticks_s[running].repeat(ids.shape[1]) / 60).groupby(ids.ravel()).sum()

@@ -24,8 +24,11 @@ from benchmarks.action_scores import (
 )
 from benchmarks.timing import interleaved, print_table
 from nba_shots_dag.possessions.actions import read_half_court
+from nba_shots_dag.possessions.attacks import find_attacks
+from nba_shots_dag.possessions.tie import tie_frames
 from nba_shots_dag.reports.possession_strip import draw_moment
 from nba_shots_dag.reports.style import new_figure, save_figure, styled
+from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
 
 DRAWN, ON_A_SHEET, SEED = 60, 12, 0
@@ -63,16 +66,23 @@ def league(data: Path, games: dict[str, Game]) -> None:
 
 def full_rate(data: Path) -> None:
     (path,) = data.glob("*.7z")
-    game = analyse(read_game(path), data)
+    labels = LabelSource(data)
+    game = analyse(read_game(path), labels)
     actions = game.play.actions
     kept = {"calls": actions["kind"].value_counts().sort_index().to_dict()}
     for first in range(3):
-        thinned = analyse(game.tracking.take(slice(first, None, 3)), data).play.actions
+        thinned = analyse(game.tracking.take(slice(first, None, 3)), labels).play.actions
         kept[f"kept from frame {first}"] = shares_kept(actions, thinned).to_dict()
     show("every third frame", kept)
+
+    def both_stages() -> None:
+        # Each of the two ties the frames to possessions and takes the steps for itself.
+        find_attacks(game.tracking, tie_frames(game.tracking, None), game.touches)
+        read_half_court(game.tracking, tie_frames(game.tracking, None), game.touches)
+
     seconds = interleaved(
         {
-            "matchups and actions": lambda: read_half_court(game.tracking, game.tie, game.touches),
+            "matchups and actions": both_stages,
             "reading the game's file": lambda: read_game(path),
         }
     )
@@ -105,9 +115,9 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--sheets", type=Path, help="a folder to draw the contact sheets in")
     arguments = parser.parse_args()
-    folder = arguments.data / "league"
-    trackings = map(read_game, sorted(folder.glob("*.7z")))
-    games = {tracking.game_id: analyse(tracking, folder) for tracking in trackings}
+    labels = LabelSource(arguments.data / "league")
+    trackings = map(read_game, sorted(arguments.data.glob("league/*.7z")))
+    games = {tracking.game_id: analyse(tracking, labels) for tracking in trackings}
     league(arguments.data, games)
     full_rate(arguments.data / "full-rate")
     if arguments.sheets:

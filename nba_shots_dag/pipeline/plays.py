@@ -1,10 +1,14 @@
 """The stages that follow the ball and the players through each possession."""
 
+import numpy as np
+
 from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.pipeline.game_files import game_stage, raw_tracking, tracking_of
 from nba_shots_dag.pipeline.games import corrected_shots, possessions
 from nba_shots_dag.pipeline.stage import Task
-from nba_shots_dag.possessions.actions import read_half_court
+from nba_shots_dag.possessions.actions import find_actions
+from nba_shots_dag.possessions.attacks import STEP_S, find_attacks
+from nba_shots_dag.possessions.matchups import count_matchups, find_guards
 from nba_shots_dag.possessions.tie import Tie, tie_frames
 from nba_shots_dag.possessions.touches import find_touches
 from nba_shots_dag.storage.store import Facts
@@ -12,6 +16,9 @@ from nba_shots_dag.warehouse.tables.actions import ACTIONS, MATCHUPS
 from nba_shots_dag.warehouse.tables.possessions import EVENTS, POSSESSIONS
 from nba_shots_dag.warehouse.tables.shots import SHOTS
 from nba_shots_dag.warehouse.tables.touches import TOUCHES
+
+# It has a row for each step of `find_attacks`, so a change there needs a new version of `matchups`.
+_GUARDS_FILE = "guards.npy"
 
 
 def _tied(task: Task) -> tuple[Tracking, Tie]:
@@ -27,11 +34,22 @@ def touches(task: Task) -> Facts:
     return {"touches": len(rows), "passes": int(rows["from_player_id"].notna().sum())}
 
 
-@game_stage(version=1, inputs=(raw_tracking, possessions, touches), tables=(ACTIONS, MATCHUPS))
+@game_stage(version=1, inputs=(raw_tracking, possessions, touches), tables=(MATCHUPS,))
+def matchups(task: Task) -> Facts:
+    """One row per possession, defender and the attacker he guarded, with the seconds."""
+    attacks = find_attacks(*_tied(task), task.read(TOUCHES))
+    guards = find_guards(attacks)
+    np.save(task.folder / _GUARDS_FILE, guards.astype(np.int8))
+    task.write(MATCHUPS, count_matchups(attacks, guards))
+    return {"front_court_seconds": round(len(attacks) * STEP_S)}
+
+
+@game_stage(version=2, inputs=(raw_tracking, possessions, touches, matchups), tables=(ACTIONS,))
 def actions(task: Task) -> Facts:
-    """One row per screen, hand-off, drive, post-up and isolation; and who guarded whom."""
-    events = task.read(EVENTS)
-    play = read_half_court(*_tied(task), task.read(TOUCHES), events if len(events) else None)
-    task.write(MATCHUPS, play.matchups)
-    task.write(ACTIONS, play.actions)
-    return play.actions["kind"].value_counts().to_dict()
+    """One row per ball screen, hand-off, drive, post-up and isolation."""
+    (tracking, tie), touch_rows, events = _tied(task), task.read(TOUCHES), task.read(EVENTS)
+    attacks = find_attacks(tracking, tie, touch_rows)
+    guards = np.load(task.input(matchups).folder / _GUARDS_FILE)
+    rows = find_actions(tracking, attacks, guards, touch_rows, events if len(events) else None)
+    task.write(ACTIONS, rows)
+    return rows["kind"].value_counts().to_dict()

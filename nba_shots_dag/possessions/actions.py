@@ -32,22 +32,30 @@ class HalfCourtPlay:
 def read_half_court(
     tracking: Tracking, tie: Tie, touches: pd.DataFrame, events: pd.DataFrame | None = None
 ) -> HalfCourtPlay:
-    """`touches` and `events` are the game's rows of those tables. Without events, no points."""
+    """Both tables at once. `touches` and `events` are the game's rows of those tables."""
     attacks = find_attacks(tracking, tie, touches)
     guards = find_guards(attacks)
+    actions = find_actions(tracking, attacks, guards, touches, events)
+    return HalfCourtPlay(count_matchups(attacks, guards), actions, attacks, guards)
+
+
+def find_actions(
+    tracking: Tracking,
+    attacks: Attacks,
+    guards: np.ndarray,
+    touches: pd.DataFrame,
+    events: pd.DataFrame | None,
+) -> pd.DataFrame:
+    """The rows of the `actions` table. Without `events`, their points are unknown."""
     shot = np.isin(attacks.touch, np.flatnonzero(touches["ended_by"] == "shot"))
-    found = _find_actions(attacks, guards, shot_steps=np.unique(attacks.released[shot]))
+    found = _apply_rules(attacks, guards, shot_steps=np.unique(attacks.released[shot]))
     actions = _describe(found, tracking, attacks, guards)
     actions["touch_id"] = touches["touch_id"].to_numpy()[attacks.touch[actions["step"]]]
     actions["points"] = pd.NA if events is None else _points_after(actions, events)
-    matchups = count_matchups(attacks, guards)
-    for rows in (matchups, actions):
-        rows.insert(0, "game_id", tracking.game_id)
-        rows["possession_id"] = rows["possession_id"].astype("Int32").replace(NO_POSSESSION, pd.NA)
-    return HalfCourtPlay(matchups, actions, attacks, guards)
+    return attacks.as_table(actions)
 
 
-def _find_actions(attacks: Attacks, guards: np.ndarray, shot_steps: np.ndarray) -> pd.DataFrame:
+def _apply_rules(attacks: Attacks, guards: np.ndarray, shot_steps: np.ndarray) -> pd.DataFrame:
     drives = find_drives(attacks)
     found = {
         "hand_off": find_hand_offs(attacks),

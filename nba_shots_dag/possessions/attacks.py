@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
-from nba_shots_dag.possessions.tie import Tie
+from nba_shots_dag.possessions.tie import NO_POSSESSION, Tie
 from nba_shots_dag.possessions.touches import handlers_at
 
 STEP_S = 0.1
@@ -27,6 +27,7 @@ class Attacks:
     with the same ten players and the same possession.
     """
 
+    game_id: str
     frame: np.ndarray
     """The nearest frame of the tracking."""
     stretch: np.ndarray
@@ -66,6 +67,11 @@ class Attacks:
         before, after = (self.later(steps, sign * _SPEED_OVER_S / 2) for sign in (-1, 1))
         seconds = np.maximum(after - before, 1).astype(np.float32) * STEP_S
         return abs(self.attackers[after] - self.attackers[before]) / seconds[:, None]
+
+    def as_table(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The rows with their game, and with NULL for a `possession_id` that is none."""
+        possession_id = rows["possession_id"].astype("Int32").replace(NO_POSSESSION, pd.NA)
+        return rows.assign(game_id=self.game_id, possession_id=possession_id)
 
     def of_handler(self, values: np.ndarray) -> np.ndarray:
         """The handler's value at each step, of [steps, 5]. It means nothing without a handler."""
@@ -134,6 +140,7 @@ def find_attacks(tracking: Tracking, tie: Tie, touches: pd.DataFrame) -> Attacks
     held = has_ball.any(axis=1)
     team_ids = np.array([tracking.home.team_id, tracking.away.team_id])
     return Attacks(
+        tracking.game_id,
         frame,
         stretch,
         tie.possession_id[frame],

@@ -40,7 +40,7 @@ def find_guards(attacks: Attacks) -> np.ndarray:
 
 
 def count_matchups(attacks: Attacks, guards: np.ndarray) -> pd.DataFrame:
-    """A row for each possession, defender and attacker."""
+    """The rows of the `matchups` table."""
     first = np.flatnonzero(changes(attacks.stretch, guards))
     totals = {
         "seconds": np.full(guards.shape, STEP_S),
@@ -60,4 +60,4 @@ def count_matchups(attacks: Attacks, guards: np.ndarray) -> pd.DataFrame:
     }
     rows = pd.DataFrame(pairs | spells).groupby(list(pairs), as_index=False).sum()
     rows["distance_ft"] = rows.pop("foot_seconds") / rows["seconds"]
-    return rows.round(2)
+    return attacks.as_table(rows.round(2))

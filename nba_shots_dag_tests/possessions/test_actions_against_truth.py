@@ -12,6 +12,7 @@ from benchmarks.action_scores import (
     shares_kept,
 )
 from nba_shots_dag.simulation.truth import read_truth
+from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
 from nba_shots_dag.warehouse.tables.actions import COVERAGES, KINDS
 
@@ -27,9 +28,8 @@ HELD_OUT = (
 
 @pytest.fixture(scope="module")
 def plays(small_league):
-    return [
-        analyse(read_game(path), small_league.folder).play for path in small_league.files.values()
-    ]
+    labels = LabelSource(small_league.folder)
+    return [analyse(read_game(path), labels).play for path in small_league.files.values()]
 
 
 @pytest.fixture(scope="module")
@@ -75,9 +75,11 @@ def test_simulated_matchups_are_true_for_nearly_every_second(plays, small_league
 def test_labelled_screens_and_hand_offs_of_held_out_games(real_data):
     league, truth = real_data / "league", real_data / "truth"
     trackings = (read_game(league / f"{name}.7z") for name in HELD_OUT)
-    games = {tracking.game_id: analyse(tracking, league) for tracking in trackings}
+    labels = LabelSource(league)
+    games = {tracking.game_id: analyse(tracking, labels) for tracking in trackings}
     screens = screen_scores(calls_at_labels(truth / "pick_and_rolls.csv", games, "ball_screen"))
     hand_offs = hand_off_scores(calls_at_labels(truth / "hand_offs.csv", games, "hand_off"))
-    assert screens["found"] >= 0.9
-    assert screens["coverage right"] >= 0.7
-    assert hand_offs["F1"] >= 0.82
+    # The figures in docs/actions.md, less a label or two.
+    assert screens["found"] >= 0.89
+    assert screens["coverage right"] >= 0.76
+    assert hand_offs["F1"] >= 0.8
