@@ -22,7 +22,6 @@ from nba_shots_dag.possessions.touch_checks import check_touches
 from nba_shots_dag.possessions.touches import find_touches
 from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.sources.labels import LabelSource
-from nba_shots_dag.sources.play_by_play import read_play_by_play
 from nba_shots_dag.sources.sportvu import read_game
 
 LEAST_MINUTES = 150
@@ -33,11 +32,10 @@ def league_tables(data: Path) -> list[pd.DataFrame]:
     """The shots, touches, events and tracked minutes of every game."""
     labels, games = LabelSource(data), []
     for tracking in map(read_game, game_files(data)):
-        game_id = tracking.game_id
-        logged = read_play_by_play(data / "events" / f"{game_id}.csv", game_id).events
-        possessions = reconcile(logged, tracking.competition, tracking)
-        events = possessions.with_ids(logged)
-        shots = add_touches(correct_shots(tracking, labels.attempts(game_id)), tracking, events)
+        logged = labels.read(tracking.game_id)
+        possessions = reconcile(logged.events, tracking.competition, tracking)
+        events = possessions.with_ids(logged.events)
+        shots = add_touches(correct_shots(tracking, logged.attempts), tracking, events)
         touches = find_touches(tracking, tie_frames(tracking, possessions.rows), shots)
         games.append((shots, touches, events, tracked_minutes(tracking)))
     return [pd.concat(parts, ignore_index=True) for parts in zip(*games, strict=True)]

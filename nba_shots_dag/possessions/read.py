@@ -8,13 +8,10 @@ import pandas as pd
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.possessions.reconcile import reconcile_log
-from nba_shots_dag.sources.columns import as_game_ids
+from nba_shots_dag.sources.label_tables import Kind, LabelTable
 from nba_shots_dag.sources.play_by_play import (
-    OPTIONAL_COLUMNS,
-    REQUIRED_COLUMNS,
     parse_play_by_play,
 )
-from nba_shots_dag.sources.tables import read_table
 
 
 def read_possessions(path: str | Path) -> pd.DataFrame:
@@ -24,13 +21,13 @@ def read_possessions(path: str | Path) -> pd.DataFrame:
     `attrs["doubts"]` holds each game's reasons.
     """
     path = Path(path)
-    table = read_table(path, REQUIRED_COLUMNS, OPTIONAL_COLUMNS)
-    if table.empty:
-        raise InputError(path, "it has a header but no events", "Download the game again")
+    table = LabelTable(path)
+    if table.kind is not Kind.PLAY_BY_PLAY:
+        raise InputError(path, f"it is a {table.kind}", "Give a play-by-play, v2 or v3")
     games, doubts = [], {}
-    for game_id, rows in table.groupby(as_game_ids(path, table["GAME_ID"])):
-        play_by_play = parse_play_by_play(path, rows, str(game_id))
-        game = reconcile_log(play_by_play.game_id, play_by_play.log, NBA)
+    for game_id in table.game_ids:
+        logged = parse_play_by_play(path, table.rows(game_id), game_id)
+        game = reconcile_log(game_id, logged.log, NBA)
         games.append(game.rows)
         doubts[game_id] = game.doubts
         if game.doubts:

@@ -1,5 +1,6 @@
 """A game's possessions from its events, with the reasons to doubt them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -52,15 +53,16 @@ def reconcile_log(
 ) -> Possessions:
     """`reconcile`, for events that are still tuples."""
     doubts = score_doubts(log, competition)
-    teams = sorted({event.team_id for event in log if event.kind == "shot" and event.team_id})
+    shots = Counter(event.team_id for event in log if event.kind == "shot" and event.team_id)
+    if len(shots) != 2:
+        doubts.append(f"the number of teams with shots is {len(shots)}")
+    teams = [team_id for team_id, _ in shots.most_common(2)]
     rows: list[dict[str, Any]] = []
     of_events = np.zeros(len(log), np.int64)
     if len(teams) == 2:
         for places, row in _possessions(log, teams, competition, tracking, doubts):
             rows.append({"game_id": game_id, "possession_id": len(rows) + 1, **row})
             of_events[places] = len(rows)
-    else:
-        doubts.append(f"the play-by-play has shots of {len(teams)} teams, so no possessions")
 
     if unknown := sum(row["ended_by"] == "unknown" for row in rows):
         doubts.append(f"the play-by-play does not say how {unknown} of the possessions ended")

@@ -24,10 +24,8 @@ NUMBERS = {".": _number_pattern(".", ", '"), ",": _number_pattern(",", ". '")}
 def plain_spellings(path: Path, cells: list[str], separator: str) -> list[str | None]:
     """A table's distinct cells as tidy text, numbers like 1234.5, and None for an empty one."""
     tidy = [_tidy(cell) for cell in cells]
-    numbers = {
-        mark: {text for text in tidy if not text.isdigit() and pattern.fullmatch(text)}
-        for mark, pattern in NUMBERS.items()
-    }
+    marked = [text for text in tidy if not text.isdigit() and not text[:1].isalpha()]
+    numbers = {mark: set(filter(pattern.fullmatch, marked)) for mark, pattern in NUMBERS.items()}
     mark = _decimal_mark(path, numbers, separator)
     plain = {
         text: re.sub(rf"[^0-9eE+%{mark}-]", "", text).replace(",", ".") for text in numbers[mark]
@@ -36,6 +34,8 @@ def plain_spellings(path: Path, cells: list[str], separator: str) -> list[str | 
 
 
 def _tidy(cell: str) -> str:
+    if cell.isascii() and cell.isprintable():
+        return " ".join(cell.split())
     words = UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", cell)).split()
     return " ".join(words).translate(TYPOGRAPHY)
 

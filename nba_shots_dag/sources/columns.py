@@ -34,11 +34,12 @@ def refuse_cells(
 
 def as_numbers(path: Path, column: pd.Series, *, optional: bool = False) -> pd.Series:
     """Finite floats; NaN for empty cells if they are `optional`. 32.6% is 0.326."""
-    figures = column.str.replace("%", "e-2")
-    numbers = pd.to_numeric(figures, errors="coerce").astype("float64")
-    wrong = ~np.isfinite(numbers) & (column.notna() | (not optional))
+    codes, distinct = column.array.factorize()
+    figures = [text.replace("%", "e-2") for text in distinct.to_numpy()]
+    numbers = np.append(pd.to_numeric(figures, errors="coerce"), np.nan)[codes]
+    wrong = ~np.isfinite(numbers) & ((codes >= 0) | (not optional))
     refuse_cells(path, column, wrong, "a plain number such as 1234.5")
-    return numbers
+    return pd.Series(numbers, column.index, name=column.name)
 
 
 def as_ids(path: Path, column: pd.Series, *, optional: bool = False) -> pd.Series:
@@ -47,29 +48,31 @@ def as_ids(path: Path, column: pd.Series, *, optional: bool = False) -> pd.Serie
     "1.61061E+09" is refused: a spreadsheet that wrote that has dropped the last digits.
     """
     codes, distinct = column.array.factorize()
-    wholes = [int(whole[1]) if (whole := WHOLE.fullmatch(text)) else -1 for text in distinct]
+    wholes = [int(whole[1]) if whole else -1 for whole in map(WHOLE.fullmatch, distinct.to_numpy())]
     ids = np.array([*wholes, -1])[codes]  # An empty cell's code is -1.
     is_empty = codes < 0
     refuse_cells(
         path, column, (ids < 0) & ~(is_empty & optional), "a whole number with all its digits"
     )
     values = pd.arrays.IntegerArray(ids, is_empty) if optional else ids
-    return pd.Series(values, column.index, name=column.name)
+    return pd.Series(values, column.index, name=column.name, copy=False)
 
 
 def as_game_ids(path: Path, column: pd.Series) -> pd.Series:
     """Ten-character game ids, with their leading zeros put back."""
-    game_ids = as_ids(path, column).astype(str).str.zfill(GAME_ID_LENGTH)
-    refuse_cells(path, column, game_ids.str.len() > GAME_ID_LENGTH, "a game id like 0021500001")
-    return game_ids
+    numbers = as_ids(path, column).to_numpy()
+    refuse_cells(path, column, numbers >= 10**GAME_ID_LENGTH, "a game id like 0021500001")
+    codes, distinct = pd.factorize(numbers)
+    game_ids = pd.array([str(number).zfill(GAME_ID_LENGTH) for number in distinct], "str")
+    return pd.Series(game_ids.take(codes), column.index, name=column.name)
 
 
 def as_whole_numbers(path: Path, column: pd.Series, lowest: int, highest: int) -> pd.Series:
     """Integers from `lowest` to `highest`."""
-    numbers = as_numbers(path, column)
-    wrong = (numbers % 1 != 0) | ~numbers.between(lowest, highest)
+    numbers = as_numbers(path, column).to_numpy()
+    wrong = (numbers % 1 != 0) | (numbers < lowest) | (numbers > highest)
     refuse_cells(path, column, wrong, f"a whole number from {lowest} to {highest}")
-    return numbers.astype("int64")
+    return pd.Series(numbers.astype(np.int64), column.index, name=column.name)
 
 
 def as_periods(path: Path, column: pd.Series) -> pd.Series:
@@ -86,12 +89,17 @@ def as_flags(path: Path, column: pd.Series) -> pd.Series:
 
 def as_clock_seconds(path: Path, column: pd.Series) -> pd.Series:
     """Seconds left in the period, from "11:43", "PT11M43.00S" or a spreadsheet's time of day."""
-    texts = column.fillna("").str.upper().tolist()
+    codes, distinct = column.array.factorize()
+    texts = [text.upper() for text in distinct.to_numpy()]
     # Spreadsheets take 11:43 for a time of day, and write "11:43:00" or "11:43:00 AM".
-    times = [time for text in texts if (time := TIME_OF_DAY.fullmatch(text))]
+    times = list(filter(None, map(TIME_OF_DAY.fullmatch, texts)))
     if len(times) == len(texts):
-        texts = [f"{0 if t[1] == '12' and t[3] == 'AM' else t[1]}:{t[2]}" for t in times]
-    clocks = [CLOCK.fullmatch(text) or ISO_CLOCK.fullmatch(text) for text in texts]
-    seconds = np.array([60 * int(c[1]) + float(c[2]) if c else np.inf for c in clocks], float)
+        left = [
+            (0 if t[1] == "12" and t[3] == "AM" else 60 * int(t[1])) + float(t[2]) for t in times
+        ]
+    else:
+        clocks = (CLOCK.fullmatch(text) or ISO_CLOCK.fullmatch(text) for text in texts)
+        left = [60 * int(c[1]) + float(c[2]) if c else np.inf for c in clocks]
+    seconds = np.array([*left, np.inf])[codes]
     refuse_cells(path, column, seconds > NBA.period_s, "the time left in the period, like 11:43")
     return pd.Series(seconds, column.index, name=column.name)

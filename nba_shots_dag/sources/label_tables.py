@@ -50,13 +50,17 @@ class LabelTable:
         self.kind = chart if "GAME_EVENT_ID" in cells else Kind.PLAY_BY_PLAY
         if self.kind is Kind.RETIMED_CHART:
             cells = cells.drop(columns=["LOC_X", "LOC_Y"], errors="ignore")
-        self._places = cells.groupby(as_game_ids(path, cells["GAME_ID"])).indices
+        self._places = cells.groupby(as_game_ids(path, cells["GAME_ID"]).array).indices
         self._cells = cells
         self.rows_of_one_outcome = 0
         """All its rows, if it is a chart of makes alone or of misses alone."""
         if self.kind is not Kind.PLAY_BY_PLAY:
             outcomes = cells["SHOT_MADE_FLAG"].drop_duplicates().str.lower().map(FLAGS)
             self.rows_of_one_outcome = len(cells) if outcomes.nunique() == 1 else 0
+
+    @property
+    def game_ids(self) -> list[str]:
+        return list(map(str, self._places))
 
     def rows(self, game_id: str) -> pd.DataFrame:
         return self._cells.iloc[self._places.get(game_id, [])]

@@ -9,17 +9,10 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.basketball.events import Event, to_frame
-from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources import play_by_play_v2, play_by_play_v3
-from nba_shots_dag.sources.columns import as_game_ids
 from nba_shots_dag.sources.play_by_play_names import name_other_players
-from nba_shots_dag.sources.tables import read_table
 
 REQUIRED_COLUMNS = ("GAME_ID", "PERIOD")
-OPTIONAL_COLUMNS = (
-    *play_by_play_v2.COLUMNS, *play_by_play_v2.OPTIONAL_COLUMNS,
-    *play_by_play_v3.COLUMNS, *play_by_play_v3.OPTIONAL_COLUMNS,
-)  # fmt: skip
 _WHEN = ["event_id", "period", "logged_clock"]
 # A file counts as being in time order, or in its reverse, if this share of its steps are.
 _IN_ORDER = 0.9
@@ -63,20 +56,8 @@ class PlayByPlay:
         return fouls[[*_WHEN, *names]].rename(columns=names)
 
 
-def read_play_by_play(path: Path, game_id: str) -> PlayByPlay | None:
-    """Read the events of `game_id`; None if the file has a header but no events."""
-    table = read_table(path, REQUIRED_COLUMNS, OPTIONAL_COLUMNS)
-    if table.empty:
-        return None
-    game_ids = as_game_ids(path, table["GAME_ID"])
-    if not (game_ids == game_id).any():
-        cause = f"it holds game {game_ids.iloc[0]}, not game {game_id}"
-        raise InputError(path, cause, "Name each play-by-play file after the game in it")
-    return parse_play_by_play(path, table[game_ids == game_id], game_id)
-
-
 def parse_play_by_play(path: Path, rows: pd.DataFrame, game_id: str) -> PlayByPlay:
-    """One game's `rows` of a table that `read_table` read from `path`."""
+    """One game's `rows` of the `LabelTable` of `path`."""
     layout = play_by_play_v3 if "ACTIONNUMBER" in rows else play_by_play_v2
     # Exports that were pasted together repeat their events.
     places: dict[Event, int] = {}

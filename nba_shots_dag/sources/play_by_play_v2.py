@@ -7,11 +7,9 @@ from typing import Any
 import pandas as pd
 
 from nba_shots_dag.basketball.events import Event
-from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources import play_by_play_cells as cells
 from nba_shots_dag.sources.action_types import ACTION_TYPES
 from nba_shots_dag.sources.columns import as_ids
-from nba_shots_dag.sources.tables import require_columns
 
 COLUMNS = (
     "EVENTNUM", "EVENTMSGTYPE", "EVENTMSGACTIONTYPE", "PCTIMESTRING", "HOMEDESCRIPTION",
@@ -38,13 +36,6 @@ _SCORE = re.compile(r"([0-9]{1,3}) - ([0-9]{1,3})")
 
 def read_events(path: Path, rows: pd.DataFrame) -> dict[int, Event]:
     """The events by their place in the file."""
-    if "EVENTNUM" in rows and "PLAYER1_ID" not in rows:
-        raise InputError(
-            path,
-            "this play-by-play has no player ids (the v1 layout), so it names no shooter",
-            "Replace it with v2 or v3 play-by-play, or delete it and give a shot chart",
-        )
-    require_columns(path, list(rows), COLUMNS)
     types = as_ids(path, rows["EVENTMSGTYPE"]).tolist()
     kinds = [_KINDS.get(code, "other") for code in types]
     codes = cells.ids(path, rows, "EVENTMSGACTIONTYPE")

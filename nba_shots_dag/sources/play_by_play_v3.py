@@ -8,7 +8,6 @@ import pandas as pd
 
 from nba_shots_dag.basketball.events import Event
 from nba_shots_dag.sources import play_by_play_cells as cells
-from nba_shots_dag.sources.tables import require_columns
 
 COLUMNS = (
     "ACTIONNUMBER", "CLOCK", "TEAMID", "PERSONID", "PLAYERNAME", "DESCRIPTION", "ACTIONTYPE",
@@ -34,7 +33,6 @@ _BLOCK_OR_STEAL = re.compile(r"\([0-9]+ (BLK|STL)\)", re.IGNORECASE)
 
 def read_events(path: Path, rows: pd.DataFrame) -> dict[int, Event]:
     """The events by their place in the file, before `play_by_play_names` adds players."""
-    require_columns(path, list(rows), COLUMNS)
     types = [text.lower().strip(" .") for text in cells.texts(rows, "ACTIONTYPE")]
     subtypes, words, sides = (cells.texts(rows, n) for n in ("SUBTYPE", "DESCRIPTION", "LOCATION"))
     names = cells.texts(rows, "PLAYERNAMEI" if "PLAYERNAMEI" in rows else "PLAYERNAME")

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, compress, count, islice
 from pathlib import Path
 from sys import intern
@@ -38,7 +39,7 @@ EXPORT_AGAIN = "Download or export the file again"
 @dataclass(frozen=True)
 class _Grid:
     header: list[str]
-    rows: dict[int, list[str]]  # By line or by row, as `counted_in` says.
+    rows: dict[int, list[Any]]  # By line or by row, as `counted_in` says.
     counted_in: str
     separator: str = ","
     parameters: dict[str, Any] = field(default_factory=dict)
@@ -71,6 +72,7 @@ def as_text(content: bytes | bytearray) -> str:
     return UnicodeDammit(bytes(content), user_encodings=ENCODINGS).unicode_markup or ""
 
 
+@lru_cache(MAX_COLUMNS)
 def letters(name: str) -> str:
     """What is left of a column's name without its case, spacing and punctuation."""
     return "".join(_words(name))
@@ -184,7 +186,7 @@ def _json_grid(path: Path, text: str, known: Sequence[str]) -> _Grid:
         cause = f"most of its {len(rows):,} rows lack most of its {len(header):,} columns"
         raise InputError(path, cause, "Check that it is one table, with one record on each row")
     cells = {
-        number: [intern(str(c)) for c in (map(row.get, header) if isinstance(row, dict) else row)]
+        number: list(map(row.get, header)) if isinstance(row, dict) else row
         for number, row in enumerate(rows, start=1)
         if row
     }
@@ -197,7 +199,7 @@ def _json_grid(path: Path, text: str, known: Sequence[str]) -> _Grid:
 def _to_frame(path: Path, grid: _Grid, names: list[str]) -> pd.DataFrame:
     width = len(names)
     for number, row in grid.rows.items():
-        if len(row) < width or "".join(row[width:]).strip():
+        if len(row) != width and (len(row) < width or "".join(map(str, row[width:])).strip()):
             raise InputError(
                 path,
                 f"{grid.counted_in} {number} has {len(row)} cells where the header has {width}",
@@ -207,12 +209,14 @@ def _to_frame(path: Path, grid: _Grid, names: list[str]) -> pd.DataFrame:
     cells = chain.from_iterable(compress(row, names) for row in grid.rows.values())
     kept = [name for name in names if name]
     distinct: dict[str, int] = defaultdict(count().__next__)
-    codes = np.fromiter(map(distinct.__getitem__, cells), np.int32)
+    codes = np.fromiter(map(distinct.__getitem__, map(str, cells)), np.int32)
     plain = pd.array(plain_spellings(path, list(distinct), grid.separator), dtype="string")
     columns: dict[str, ExtensionArray] = {}
     for place, name in enumerate(kept):
         column = plain.take(codes[place :: len(kept)])
-        if not columns.setdefault(name, column).equals(column):
+        if columns.setdefault(name, column) is not column and not columns[name].equals(column):
             cause = f"it has two different columns named {name}"
             raise InputError(path, cause, "Delete or rename one of them")
-    return pd.DataFrame(columns, pd.Index(grid.rows, "int64", name=grid.counted_in))
+    return pd.DataFrame(
+        columns, pd.Index(np.fromiter(grid.rows, np.int64), name=grid.counted_in), copy=False
+    )

@@ -12,7 +12,7 @@ from nba_shots_dag.possessions.reconcile import reconcile, tracked_share
 from nba_shots_dag.possessions.tie import NO_POSSESSION, tie_frames
 from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag.simulation.truth import read_truth
-from nba_shots_dag.sources.play_by_play import read_play_by_play
+from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
 from nba_shots_dag.warehouse.tables.possessions import EVENTS, POSSESSIONS
 
@@ -27,8 +27,8 @@ def events_file(small_league):
 
 
 @pytest.fixture(scope="module")
-def events(events_file):
-    return read_play_by_play(events_file, GAME).events
+def events(small_league):
+    return LabelSource(small_league.folder).read(GAME).events
 
 
 @pytest.fixture(scope="module")
@@ -37,10 +37,9 @@ def tracking(small_league):
 
 
 def test_possessions_are_the_simulated_ones(small_league):
-    truth = read_truth(small_league.folder, "possessions")
+    truth, labels = read_truth(small_league.folder, "possessions"), LabelSource(small_league.folder)
     for game_id, path in small_league.files.items():
-        log = read_play_by_play(small_league.folder / "events" / f"{game_id}.csv", game_id)
-        game = reconcile(log.events, NBA, read_game(path))
+        game = reconcile(labels.read(game_id).events, NBA, read_game(path))
         expected = truth[truth["game_id"] == game_id]
         assert game.doubts == []
         for column in LOGGED:
@@ -55,8 +54,7 @@ def test_v3_gives_what_v2_gives(tmp_path):
     for layout in ("v2", "v3"):
         folder = tmp_path / layout
         simulate_league(folder, 1, plays_per_game=60, formats=[".json"], play_by_play=layout)
-        (path,) = (folder / "events").iterdir()
-        events = read_play_by_play(path, GAME).events
+        events = LabelSource(folder).read(GAME).events
         games.append(reconcile(events, NBA, read_game(next(folder.glob("*.json")))))
     pd.testing.assert_frame_equal(games[0].rows, games[1].rows)
     assert games[1].doubts == []
@@ -151,7 +149,7 @@ def test_a_file_of_several_games_warns_of_the_one_cut_short(small_league, tmp_pa
 
 
 def test_a_shot_chart_is_refused_by_name(small_league):
-    with pytest.raises(InputError, match=r"shots\.csv"):
+    with pytest.raises(InputError, match=r"shots\.csv: it is a shot chart"):
         ns.read_possessions(small_league.folder / "shots" / "shots.csv")
 
 

@@ -148,7 +148,13 @@ def test_a_wrong_score_and_a_log_cut_short_are_doubts():
 def test_a_log_with_one_team_has_no_possessions():
     game = game_of("600 make 101")
     assert game.rows.empty
-    assert "the play-by-play has shots of 1 teams, so no possessions" in game.doubts
+    assert "the number of teams with shots is 1" in game.doubts
+
+
+def test_a_third_teams_shot_is_a_doubt_and_no_possession():
+    game = game_of(OPENING + "590 make 301")
+    assert game.rows["points"].tolist() == [2, 2, 0]
+    assert "the number of teams with shots is 3" in game.doubts
 
 
 KINDS = ["make", "miss", "ft", "first_ft", "missed_ft", "rebound", "turnover", "jump_ball", "foul"]

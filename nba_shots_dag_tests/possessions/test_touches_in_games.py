@@ -16,7 +16,6 @@ from nba_shots_dag.possessions.touches import find_touches
 from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.simulation.truth import read_truth
 from nba_shots_dag.sources.labels import LabelSource
-from nba_shots_dag.sources.play_by_play import read_play_by_play
 from nba_shots_dag.sources.sportvu import read_game
 from nba_shots_dag.warehouse.tables.touches import TOUCHES
 
@@ -35,11 +34,11 @@ class Game(NamedTuple):
 
 def play_through(path):
     tracking, events, rows = read_game(path), None, None
-    corrected = correct_shots(tracking, LabelSource(path.parent).attempts(tracking.game_id))
-    for file in path.parent.glob(f"events/{tracking.game_id}.*"):
-        logged = read_play_by_play(file, tracking.game_id).events
-        possessions = reconcile(logged, tracking.competition, tracking)
-        events, rows = possessions.with_ids(logged), possessions.rows
+    logged = LabelSource(path.parent).read(tracking.game_id)
+    corrected = correct_shots(tracking, logged.attempts)
+    if logged.events is not None:
+        possessions = reconcile(logged.events, tracking.competition, tracking)
+        events, rows = possessions.with_ids(logged.events), possessions.rows
     touches = find_touches(tracking, tie_frames(tracking, rows), corrected)
     shots = add_touches(corrected, tracking, events)
     return Game(tracking, corrected, shots, touches, events, rows)

@@ -10,7 +10,6 @@ from nba_shots_dag.possessions.touches import find_touches
 from nba_shots_dag.reports.possessions import write_possession_report
 from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.sources.labels import LabelSource
-from nba_shots_dag.sources.play_by_play import read_play_by_play
 from nba_shots_dag.sources.sportvu import read_game
 from nba_shots_dag.warehouse.tables.actions import ACTIONS
 from nba_shots_dag.warehouse.tables.possessions import EVENTS, POSSESSIONS
@@ -23,7 +22,7 @@ GAME = "0091500001"
 @pytest.fixture(scope="module")
 def tables(small_league, tmp_path_factory):
     tracking = read_game(small_league.files[GAME])
-    events = read_play_by_play(small_league.folder / "events" / f"{GAME}.csv", GAME).events
+    events = LabelSource(small_league.folder).read(GAME).events
     game = reconcile(events, tracking.competition, tracking)
     events, tie = game.with_ids(events), tie_frames(tracking, game.rows)
     shots = correct_shots(tracking, LabelSource(small_league.folder).attempts(GAME))
