@@ -1,4 +1,4 @@
-"""The stages of the 3-point rating: five for each season, and one across the seasons."""
+"""The stages of the 3-point rating: five for each season, and two across the seasons."""
 
 from functools import partial
 
@@ -10,8 +10,9 @@ from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
 from nba_shots_dag.reports.shooter_pages import TRENDS_PAGE, season_page
 from nba_shots_dag.shooters import checks
 from nba_shots_dag.shooters.design import varies
+from nba_shots_dag.shooters.forecast import forecast_ratings
+from nba_shots_dag.shooters.forecast_record import Record, publishable
 from nba_shots_dag.shooters.metrics import season_statistics
-from nba_shots_dag.shooters.promise import promising_players
 from nba_shots_dag.shooters.quantiles import score_quantiles
 from nba_shots_dag.shooters.rating import RATING, predictors, qualifying_players, rate_players
 from nba_shots_dag.shooters.saved_fits import fit_and_save
@@ -29,6 +30,11 @@ def _settings(*names: str) -> tuple[str, ...]:
     return tuple(f"shooters.{name}" for name in names)
 
 
+_RATING_SETTINGS = _settings(
+    "rating_weights", "min_games", "min_games_short_season", "min_made_threes"
+)
+
+
 def _season_tables(progress: Progress, season: str) -> Source | None:
     folder = progress.origins[Grain.SEASON][season]
     digest = progress.project.catalog(folder).seasons.get(season)
@@ -36,7 +42,7 @@ def _season_tables(progress: Progress, season: str) -> Source | None:
 
 
 @season_stage(
-    version=2,
+    version=3,
     source=_season_tables,
     tables=(tables.PLAYER_SEASONS,),
     checks={"tables_usable": "Every season's tables can be used."},
@@ -54,7 +60,7 @@ def player_metrics(task: Task) -> Facts:
 @season_stage(
     version=1,
     inputs=(player_metrics,),
-    settings=_settings("rating_weights", "min_games", "min_games_short_season", "min_made_threes"),
+    settings=_RATING_SETTINGS,
     tables=(tables.PLAYER_METRICS, tables.EXCLUDED_PLAYERS),
     checks={"enough_players": "Every season could be rated."},
     usable_check="enough_players",
@@ -128,7 +134,7 @@ def quantile_models(task: Task) -> Facts:
     version=2,
     inputs=(three_point_rating,),
     settings=_settings("quantiles", "folds", "seed"),
-    tables=(tables.RATING_SCORES, tables.RATING_PREDICTIONS, tables.PROMISING_PLAYERS),
+    tables=(tables.RATING_SCORES, tables.RATING_PREDICTIONS),
     checks={
         "quantiles_hold": f"Unseen players' shares are within {checks.SHARE_TOLERANCE} of each τ.",
         "beats_unpenalised": "The pinball loss beats unpenalised regression at every τ.",
@@ -136,17 +142,16 @@ def quantile_models(task: Task) -> Facts:
     kinds=("python",),
 )
 def rating_validation(task: Task) -> Facts:
-    """One held-out quantile per player, model and τ; their scores; and the promising players."""
+    """One held-out quantile per player, model and τ, and their scores."""
     from nba_shots_dag.shooters.validation import cross_validate
 
-    players = task.read(tables.PLAYER_METRICS)
-    by_id, settings = players.set_index("player_id"), task.settings.shooters
+    by_id = task.read(tables.PLAYER_METRICS).set_index("player_id")
+    settings = task.settings.shooters
     validation = cross_validate(predictors(by_id), by_id[RATING], settings, task.machine.map_jobs)
     predictions = validation.predictions.assign(season=task.key)
     scores = score_quantiles(predictions).assign(season=task.key)
     task.write(tables.RATING_PREDICTIONS, predictions)
     task.write(tables.RATING_SCORES, scores)
-    task.write(tables.PROMISING_PLAYERS, promising_players(players, predictions))
     validation.offsets.to_frame("offset").to_parquet(task.folder / OFFSETS_FILE)
     faults = {
         "quantiles_hold": checks.share_faults(scores),
@@ -159,7 +164,7 @@ _FITTED = (three_point_rating, quantile_models, rating_validation)
 
 
 @season_stage(
-    version=2, inputs=_FITTED, settings=("shooters",), page=season_page("{key}"), kinds=("html",)
+    version=3, inputs=_FITTED, settings=("shooters",), page=season_page("{key}"), kinds=("html",)
 )
 def shooter_report(task: Task) -> Facts:
     """One page per season, for a general manager."""
@@ -174,7 +179,6 @@ def shooter_report(task: Task) -> Facts:
         traces=pd.read_parquet(task.input(quantile_models).folder / TRACES_FILE),
         predictions=task.read(tables.RATING_PREDICTIONS),
         scores=task.read(tables.RATING_SCORES),
-        promising=task.read(tables.PROMISING_PLAYERS),
     )
     write_shooter_report(task.page, report, simulated=task.home.simulated)
     return {}
@@ -183,14 +187,33 @@ def shooter_report(task: Task) -> Facts:
 @stage(
     branch="shooters",
     grain=Grain.HOME,
-    version=2,
-    inputs=_FITTED,
-    tables=(tables.EFFECT_STABILITY, tables.NEXT_SEASON_SCORES, tables.PROMISE_FOLLOW_UP),
+    version=1,
+    inputs=(player_metrics, three_point_rating),
+    settings=_RATING_SETTINGS,
+    tables=(tables.RATING_FORECASTS,),
+    kinds=("python",),
+)
+def rating_forecast(task: Task) -> Facts:
+    """One row per qualifying player and season: his next rating, from earlier seasons only."""
+    rated = rate_players(task.read(tables.PLAYER_SEASONS), task.settings.shooters)
+    forecasts = publishable(forecast_ratings(rated))
+    record = Record.of(forecasts)
+    if record:
+        task.write(tables.RATING_FORECASTS, forecasts)
+    return {"beats the same as last season": record.beats_last_season if record else "untested"}
+
+
+@stage(
+    branch="shooters",
+    grain=Grain.HOME,
+    version=3,
+    inputs=(*_FITTED, rating_forecast),
+    tables=(tables.EFFECT_STABILITY, tables.NEXT_SEASON_SCORES),
     page=TRENDS_PAGE,
     kinds=("html",),
 )
 def season_trends(task: Task) -> Facts:
-    """Which effects hold from season to season, and how well each season predicts the next."""
+    """Next season's shooters, which effects hold, and how each season's model does on the next."""
     from nba_shots_dag.reports.shooter_trends import write_trends_report
 
     seasons = []
@@ -202,13 +225,13 @@ def season_trends(task: Task) -> Facts:
             coefficients=tables.COEFFICIENTS.read(models),
             offsets=pd.read_parquet(validation / OFFSETS_FILE)["offset"],
             scores=tables.RATING_SCORES.read(validation),
-            promising=tables.PROMISING_PLAYERS.read(validation),
         )
         seasons.append(results)
     trends = compare_seasons(seasons)
-    found = (trends.stability, trends.next_season, trends.follow_up)
+    found = (trends.stability, trends.next_season)
     for table, rows in zip(season_trends.tables, found, strict=True):
         if len(rows):
             task.write(table, rows)
-    write_trends_report(task.page, seasons, trends, simulated=task.home.simulated)
+    forecasts = task.read(tables.RATING_FORECASTS)
+    write_trends_report(task.page, seasons, trends, forecasts, simulated=task.home.simulated)
     return {"seasons": ", ".join(results.season for results in seasons)}

@@ -5,11 +5,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from nba_shots_dag.reports.shooter_pages import heading, percentile
+from nba_shots_dag.reports.shooter_pages import fit_name, heading, percentile
 from nba_shots_dag.reports.style import BLUE, GREY, INK, ORANGE, PALE, PALETTE, new_figure, styled
-from nba_shots_dag.shooters.checks import fit_label
 from nba_shots_dag.shooters.metrics import METRICS
-from nba_shots_dag.shooters.rating import RATING
 
 EFFECT_UNIT = "Rating points per standard deviation"
 
@@ -67,26 +65,6 @@ def top_against_lasso_figure(top: pd.DataFrame, lasso: pd.DataFrame) -> Figure:
 
 
 @styled
-def promise_figure(promising: pd.DataFrame, quantiles: pd.DataFrame) -> Figure:
-    """Each listed player's rating against his profile's range. `quantiles` is players by τ."""
-    figure = new_figure(1.1 + 0.25 * len(promising))
-    axes = figure.subplots()
-    places, ranges = np.arange(len(promising)), quantiles.loc[promising.player_id]
-    lowest, highest = ranges.columns[0], ranges.columns[-1]
-    span = f"{percentile(lowest)} to {percentile(highest)} percentile for his profile"
-    axes.barh(
-        places, ranges[highest] - ranges[lowest], 0.55, ranges[lowest], color=PALE, label=span
-    )
-    axes.plot(promising[RATING], places, "o", color=ORANGE, markersize=6, label="His rating")
-    axes.plot(promising.expected_rating, places, "D", color=BLUE, label="Expected")
-    axes.set_yticks(places, promising.player_name + " (" + promising.team + ")")
-    axes.set(xlabel="3-point rating", ylim=(len(promising) - 0.4, -0.6))
-    axes.use_sticky_edges = False
-    figure.legend(loc="outside upper center", ncols=3)
-    return figure
-
-
-@styled
 def held_out_figure(quantiles: pd.DataFrame, expected: pd.Series, rating: pd.Series) -> Figure:
     """Every player's rating against the range that was predicted without him."""
     figure = new_figure(3.6)
@@ -117,6 +95,6 @@ def trace_figure(traces: pd.DataFrame) -> Figure:
         axes = figure.add_subplot(rows, 3, place)
         for colour, (_, chain) in zip(PALETTE, draws.groupby("chain"), strict=False):
             axes.plot(chain.draw, chain.value, color=colour, linewidth=0.5, alpha=0.8)
-        axes.set_title(f"{heading(draws.term.iloc[0])}, {fit_label(tau)}", fontsize=9)
+        axes.set_title(f"{heading(draws.term.iloc[0])}, {fit_name(tau)}", fontsize=9)
     figure.supxlabel("Draw", fontsize=9, color=GREY)
     return figure

@@ -1,5 +1,7 @@
 """The names of the shooters' pages, which link to each other, and the words that they share."""
 
+import pandas as pd
+
 TRENDS_PAGE = "shooter-trends.html"
 _WORDS = {"defensive_fg_pct": "defensive FG% at the rim", "pie_difference": "PIE difference"}
 
@@ -29,3 +31,8 @@ def percentile(tau: float) -> str:
         else {"1": "st", "2": "nd", "3": "rd"}.get(number[-1], "th")
     )
     return number + ending
+
+
+def fit_name(tau: float | None) -> str:
+    """What a fit models. The lasso has no τ."""
+    return "average (lasso)" if tau is None or pd.isna(tau) else f"{percentile(tau)} percentile"

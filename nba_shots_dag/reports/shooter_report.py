@@ -9,7 +9,7 @@ import pandas as pd
 
 from nba_shots_dag.reports import shooter_figures as figures
 from nba_shots_dag.reports.page import write_page
-from nba_shots_dag.reports.shooter_pages import TRENDS_PAGE, heading, percentile, words
+from nba_shots_dag.reports.shooter_pages import TRENDS_PAGE, fit_name, heading, percentile, words
 from nba_shots_dag.shooters import checks
 from nba_shots_dag.shooters.design import Scaling
 from nba_shots_dag.shooters.metrics import CONTROLS, METRICS
@@ -18,6 +18,7 @@ from nba_shots_dag.shooters.rating import RATING, left_out, predictors
 from nba_shots_dag.shooters.settings import ShooterSettings
 
 TOP_SHARE = 0.05
+NOTICEABLE_CORRELATION = 0.1
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,6 @@ class SeasonReport:
     traces: pd.DataFrame
     predictions: pd.DataFrame
     scores: pd.DataFrame
-    promising: pd.DataFrame
 
     def effects(self, tau: float | None) -> pd.DataFrame:
         """One fit's coefficients by term; with None, the lasso's."""
@@ -88,6 +88,7 @@ def _effects(report: SeasonReport) -> dict[str, Any]:
         "process_figure": figures.quantile_process_figure(report.coefficients),
         "lasso_figure": figures.top_against_lasso_figure(top, lasso),
         "clear_on_average": _clear(lasso),
+        "reversals": reversals(report),
         "clear_at_top": _clear(top),
         "glossary": glossary.sort_values("correlation", key=abs, ascending=False),
         "controls": [words(name) for name in CONTROLS if name not in left_out(report.players)],
@@ -98,6 +99,29 @@ def _clear(effects: pd.DataFrame) -> list[str]:
     """The effects whose interval leaves out zero, in words, the largest first."""
     clear = effects["mean"][effects.lower * effects.upper > 0].sort_values(key=abs, ascending=False)
     return [f"{words(term)} ({mean:+.1f})" for term, mean in clear.items()]
+
+
+def reversals(report: SeasonReport) -> list[dict[str, Any]]:
+    """Metrics whose clear effect goes against their plain correlation, and what accounts for it.
+
+    A plain correlation is the metric's own effect, plus each other's as far as they go together.
+    """
+    effects = report.effects(None).filter(items=[*METRICS, *CONTROLS], axis=0)
+    together = report.players[[*effects.index, RATING]].corr()
+    found = []
+    for term, effect in effects[effects.index.isin(METRICS)].iterrows():
+        correlation = together.at[term, RATING]
+        is_opposed = correlation * effect.lower < 0 and correlation * effect.upper < 0
+        if is_opposed and abs(correlation) >= NOTICEABLE_CORRELATION:
+            borrowed = together[term] * effects["mean"] * correlation
+            is_companion = together[term].abs() >= NOTICEABLE_CORRELATION
+            companions = [
+                f"{'higher' if together.at[term, other] > 0 else 'lower'} {words(other)}"
+                for other in borrowed[is_companion & (borrowed > 0)].nlargest(2).index
+            ]
+            facts = {"correlation": correlation, "effect": effect["mean"], "companions": companions}
+            found.append({"metric": words(str(term)), **facts})
+    return found
 
 
 def _best_shooters(report: SeasonReport) -> dict[str, Any]:
@@ -125,26 +149,13 @@ def _quantiles(report: SeasonReport) -> pd.DataFrame:
 def _held_out(report: SeasonReport) -> dict[str, Any]:
     quantiles, rating = _quantiles(report), report.players.set_index("player_id")[RATING]
     errors = report.scores[report.scores.tau == MEDIAN].set_index("model").pinball_loss * 2
-    central = min(report.settings.quantiles, key=lambda tau: abs(tau - MEDIAN))
-    contributions = report.contributions(central).filter(items=METRICS)
-    strengths = [_strengths(report, contributions.loc[i]) for i in report.promising.player_id]
     return {
-        "promising": report.promising.assign(strengths=pd.array(strengths, "string")),
-        "promise_figure": figures.promise_figure(report.promising, quantiles),
         "held_out_figure": figures.held_out_figure(quantiles, quantiles[MEDIAN], rating),
         "typical_miss": errors["balqr"],
         "typical_miss_of_league": errors["league"],
         "pinball": score_table(report.scores, "pinball_loss", ".3f"),
         "shares": score_table(report.scores, "share_below", ".1%"),
     }
-
-
-def _strengths(report: SeasonReport, contributions: pd.Series) -> str | None:
-    """The two metrics that raise a player's expected rating most, as "high x, low y"."""
-    metrics = report.players.set_index("player_id")[contributions.index]
-    is_high = metrics.loc[contributions.name] > metrics.mean()
-    terms = contributions[contributions > 0].nlargest(2).index
-    return ", ".join(f"{'high' if is_high[t] else 'low'} {words(t)}" for t in terms) or None
 
 
 def score_table(scores: pd.DataFrame, score: str, spec: str) -> tuple[pd.DataFrame, dict[str, str]]:
@@ -165,6 +176,6 @@ def _diagnostics(report: SeasonReport) -> dict[str, Any]:
         .agg(r_hat=("r_hat", "max"), ess=("ess", "min"), widening=("widening", "median"))
     )
     return {
-        "fits": fits.assign(fit=fits.tau.map(checks.fit_label)),
+        "fits": fits.assign(fit=fits.tau.map(fit_name)),
         "trace_figure": figures.trace_figure(report.traces),
     }

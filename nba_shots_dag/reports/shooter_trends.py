@@ -1,4 +1,4 @@
-"""The page that follows the 3-point models from season to season."""
+"""The page that looks ahead to next season, and follows the 3-point models over the past ones."""
 
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from nba_shots_dag.reports.page import write_page
 from nba_shots_dag.reports.shooter_figures import metric_panels
+from nba_shots_dag.reports.shooter_forecast import forecast_section
 from nba_shots_dag.reports.shooter_pages import heading, percentile, season_page, words
 from nba_shots_dag.reports.shooter_report import score_table
 from nba_shots_dag.reports.style import BLUE, ORANGE, styled
@@ -18,15 +19,20 @@ from nba_shots_dag.shooters.trends import SeasonResults, Trends
 
 
 def write_trends_report(
-    path: Path, seasons: list[SeasonResults], trends: Trends, *, simulated: bool
+    path: Path,
+    seasons: list[SeasonResults],
+    trends: Trends,
+    forecasts: pd.DataFrame,
+    *,
+    simulated: bool,
 ) -> None:
-    """Write the page. With one season it only says how to get more."""
+    """Write the page. `seasons` are in order, and `forecasts` is `rating_forecasts`."""
     context = {
         "pages": {results.season: season_page(results.season) for results in seasons},
         "percentile": percentile,
         "stability": _stability(seasons, trends.stability),
         "prediction": _prediction(seasons, trends.next_season) if len(trends.next_season) else None,
-        "follow_up": _follow_up(trends.follow_up) if len(trends.follow_up) > 1 else None,
+        "forecast": forecast_section(forecasts, seasons[-1].players),
     }
     write_page(path, "shooter_trends.html", context, simulated=simulated)
 
@@ -80,16 +86,4 @@ def _prediction(seasons: list[SeasonResults], scores: pd.DataFrame) -> dict[str,
         "shares": score_table(everyone, "share_below", ".1%"),
         "pinball": score_table(everyone, "pinball_loss", ".3f"),
         "newcomers": score_table(newcomers, "pinball_loss", ".3f") if len(newcomers) else None,
-    }
-
-
-def _follow_up(follow_up: pd.DataFrame) -> dict[str, Any]:
-    rows = follow_up.assign(surplus=follow_up.next_rating - follow_up.usual_next_rating)
-    # A player who is listed in several seasons counts once in the standard error.
-    by_player = (rows.surplus - rows.surplus.mean()).groupby(rows.player_id).sum()
-    return {
-        "rows": rows.sort_values(["season", "surplus"], ascending=False),
-        "rise": (rows.next_rating - rows[RATING]).mean(),
-        "surplus": rows.surplus.mean(),
-        "error": (by_player**2).sum() ** 0.5 / len(rows),
     }

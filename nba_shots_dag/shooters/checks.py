@@ -8,7 +8,7 @@ SHARE_TOLERANCE = 0.03
 
 
 def fit_label(tau: float | None) -> str:
-    """A fit's name in messages and pages."""
+    """A fit's name in messages."""
     return "the lasso" if pd.isna(tau) else f"τ = {tau:g}"
 
 

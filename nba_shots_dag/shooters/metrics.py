@@ -42,6 +42,7 @@ def season_statistics(tables: SeasonTables) -> pd.DataFrame:
         "team_id": base.TEAM_ID.astype("Int64"),
         "team": base.TEAM_ABBREVIATION,
         "position": tables["player_index"].POSITION,
+        "age": base.get("AGE", float("nan")),
         "games": base.GP,
         "wins": base.W,
         "usage": advanced.USG_PCT,

@@ -25,7 +25,6 @@ class SeasonResults:
     coefficients: pd.DataFrame
     offsets: pd.Series
     scores: pd.DataFrame
-    promising: pd.DataFrame
 
     def predict(self, players: pd.DataFrame) -> pd.DataFrame:
         """This season's adjusted quantiles for any season's players, a row a player and τ.
@@ -45,11 +44,10 @@ class SeasonResults:
 
 @dataclass(frozen=True)
 class Trends:
-    """The results of `effect_stability`, `next_season_scores` and `promise_follow_up`."""
+    """The results of `effect_stability` and `next_season_scores`."""
 
     stability: pd.DataFrame
     next_season: pd.DataFrame
-    follow_up: pd.DataFrame
 
 
 def compare_seasons(seasons: list[SeasonResults]) -> Trends:
@@ -59,13 +57,8 @@ def compare_seasons(seasons: list[SeasonResults]) -> Trends:
     coefficients = pd.concat([s.coefficients for s in seasons], ignore_index=True)
     overlap = player_overlap({s.season: s.players.player_id for s in seasons})
     stability = effect_stability(coefficients, overlap)
-    if not pairs:
-        return Trends(stability, pd.DataFrame(), pd.DataFrame())
-    return Trends(
-        stability,
-        pd.concat([next_season_scores(*pair) for pair in pairs], ignore_index=True),
-        pd.concat([promise_follow_up(*pair) for pair in pairs], ignore_index=True),
-    )
+    scores = [next_season_scores(*pair) for pair in pairs]
+    return Trends(stability, pd.concat(scores, ignore_index=True) if scores else pd.DataFrame())
 
 
 def player_overlap(player_ids: dict[str, pd.Series]) -> pd.DataFrame:
@@ -127,18 +120,3 @@ def next_season_scores(earlier: SeasonResults, later: SeasonResults) -> pd.DataF
     groups = {"all": rows, "new": rows[~rows.player_id.isin(earlier.players.player_id)]}
     scores = [score_quantiles(group).assign(players=name) for name, group in groups.items()]
     return pd.concat(scores).assign(season=later.season, trained_on=earlier.season)
-
-
-def promise_follow_up(earlier: SeasonResults, later: SeasonResults) -> pd.DataFrame:
-    """The earlier season's promising players who qualified again, and what they rated then.
-
-    Low ratings rise anyway, so `usual_next_rating` is what others with that rating went on to.
-    """
-    next_rating = later.players.set_index("player_id")[RATING].rename("next_rating")
-    both = earlier.players.join(next_rating, on="player_id", how="inner")
-    is_listed = both.player_id.isin(earlier.promising.player_id)
-    others, listed = both[~is_listed], both[is_listed]
-    if others[RATING].nunique() < 2:
-        return listed.iloc[:0].assign(usual_next_rating=np.nan)
-    slope, intercept = np.polyfit(others[RATING], others.next_rating, 1)
-    return listed.assign(usual_next_rating=intercept + slope * listed[RATING])

@@ -6,7 +6,13 @@ from pathlib import Path
 import pandas as pd
 
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.season_columns import DEFENDER_RANGES, FIGURES, REBOUNDS, Figure
+from nba_shots_dag.sources.season_columns import (
+    DEFENDER_RANGES,
+    FIGURES,
+    OPTIONAL_COLUMNS,
+    REBOUNDS,
+    Figure,
+)
 
 # Totals and averages can't be told apart in a season's first days.
 MIN_GAMES_TO_JUDGE = 5
@@ -23,7 +29,7 @@ def check_season(tables: dict[str, pd.DataFrame], paths: dict[str, Path]) -> Non
     for name, table in tables.items():
         listed = table.reindex(regulars.index)
         if not name.startswith("shots_defender"):
-            needed = listed.drop(columns=["PLAYER_NAME", "REB"], errors="ignore")
+            needed = listed.drop(columns=OPTIONAL_COLUMNS, errors="ignore")
             _refuse_mostly_missing(paths[name], needed)
         if name in FIGURES and regulars.max() >= MIN_GAMES_TO_JUDGE:
             _refuse_other_season(paths[name], listed.GP, regulars)

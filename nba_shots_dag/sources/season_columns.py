@@ -24,6 +24,7 @@ class Figure:
 
 
 GAMES = Figure(highest=100)
+AGE = Figure(lowest=15, highest=60)
 # The mean distance is only as good as the rebounds behind it, which its table need not give.
 REBOUNDS = Figure((3, 6.5), per_game_ceiling=40)
 
@@ -80,6 +81,7 @@ FIGURES: dict[str, dict[str, Figure]] = {
         for span in DEFENDER_RANGES
     },
 }
+OPTIONAL_COLUMNS = ["PLAYER_NAME", "REB", "AGE"]
 TABLE_COLUMNS: dict[str, tuple[str, ...]] = {
     **{name: ("PLAYER_ID", "GP", *figures) for name, figures in FIGURES.items()},
     "base": ("PLAYER_ID", "PLAYER_NAME", "TEAM_ID", "TEAM_ABBREVIATION", "GP", "W"),

@@ -9,7 +9,15 @@ import pandas as pd
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.columns import as_ids, as_numbers, as_whole_numbers, refuse_cells
 from nba_shots_dag.sources.season_checks import check_season, implausible_figures
-from nba_shots_dag.sources.season_columns import FIGURES, GAMES, REBOUNDS, TABLE_COLUMNS, Figure
+from nba_shots_dag.sources.season_columns import (
+    AGE,
+    FIGURES,
+    GAMES,
+    OPTIONAL_COLUMNS,
+    REBOUNDS,
+    TABLE_COLUMNS,
+    Figure,
+)
 from nba_shots_dag.sources.tables import read_table
 
 SEASON_NAME = re.compile(r"[0-9]{4}-[0-9]{2}")
@@ -102,7 +110,7 @@ def _find_tables(folder: Path) -> dict[str, Path]:
 
 
 def _read_players(name: str, path: Path) -> pd.DataFrame:
-    cells = read_table(path, TABLE_COLUMNS[name], optional=["PLAYER_NAME", "REB"])
+    cells = read_table(path, TABLE_COLUMNS[name], optional=OPTIONAL_COLUMNS)
     if name == "player_index":
         ids, players = as_ids(path, cells.PERSON_ID), _positions(path, cells.POSITION).to_frame()
     elif len(cells) > MAX_PLAYERS:
@@ -138,6 +146,8 @@ def _figures(name: str, path: Path, cells: pd.DataFrame) -> pd.DataFrame:
         players["GP"] = as_whole_numbers(path, cells.GP, 0, int(GAMES.highest))
         players["TEAM_ID"] = as_ids(path, cells.TEAM_ID)
         players["TEAM_ABBREVIATION"] = teams.str.upper()
+        if "AGE" in cells:
+            players["AGE"] = _bounded(path, cells.AGE, AGE, optional=True)
     return players
 
 

@@ -4,8 +4,10 @@ from dataclasses import asdict, replace
 import pytest
 
 from nba_shots_dag.defs.instance import open_instance
+from nba_shots_dag.pipeline.seasons import rating_forecast
 from nba_shots_dag.simulation.season import simulate_season
 from nba_shots_dag.storage.tracker_queue import queued_runs
+from nba_shots_dag.warehouse.tables.shooters import RATING_FORECASTS
 from nba_shots_dag_tests.homes import Site
 from nba_shots_dag_tests.seasons import QUICK, SEASON, edit_table, table_path
 
@@ -66,6 +68,25 @@ def test_pages_tell_of_the_planted_effects_and_keep_names_as_text(site):
     assert all("&lt;script&gt;" in text and "<script>" not in text for text in (season, trends))
 
 
+def test_two_seasons_get_the_leaders_and_no_list(site):
+    trends = (site.home.reports / "shooter-trends.html").read_text()
+    assert "There is no list" in trends
+    assert "three seasons in a row" in trends
+    assert f"{best_ratings(site)[SEASON]:.1f}" in trends
+    assert site.query("FROM rating_forecasts") == []
+
+
+def test_a_third_season_brings_a_forecast_that_needs_no_fits(site, monkeypatch):
+    monkeypatch.setattr("nba_shots_dag.pipeline.stages.all_stages", rating_forecast.lineage)
+    simulate_season(site.data, "2016-17")
+    edit_table(site.data, "base", lambda table: table.assign(AGE=25), "2016-17")
+    site.refresh("shooters")
+    rows = RATING_FORECASTS.read(rating_forecast.store(site.home).current().folder)
+    coming = rows[rows.next_rating.isna()]
+    assert set(zip(coming.season, coming.age, strict=True)) == {("2016-17", 25)}
+    assert coming.listed.sum() == 15
+
+
 def test_a_table_saved_again_with_the_same_figures_is_not_fitted_again(site):
     edit_table(site.data, "drives", lambda table: table[::-1])
     assert rebuilt(site) == ["player_metrics"]
@@ -92,7 +113,7 @@ def test_launchpad_settings_never_mix_with_older_ones(site):
     assert "75th" in text
     assert f"{DOUBLED[0]:g}" in text
 
-    assert site.launch("league", "season_trends", "warehouse").success
+    assert site.launch("league", "rating_forecast", "season_trends", "warehouse").success
     assert best_ratings(site)[SEASON] == pytest.approx(2 * best)
     assert best_ratings(site, "rating_predictions", "actual") == best_ratings(site)
     assert site.query("SELECT DISTINCT seasons FROM effect_stability WHERE term = 'steals'") == [

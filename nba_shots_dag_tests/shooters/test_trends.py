@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -24,7 +22,7 @@ def true_results(data, season):
     )
     players = qualifiers(data, season)
     offsets = pd.Series({0.5: -0.65})
-    return SeasonResults(season, players, coefficients, offsets, pd.DataFrame(), players.iloc[::20])
+    return SeasonResults(season, players, coefficients, offsets, pd.DataFrame())
 
 
 def verdicts(means, players):
@@ -76,12 +74,3 @@ def test_a_prediction_ignores_the_ratings_of_the_season_that_it_predicts(tmp_pat
     earlier, later = true_results(tmp_path, "2015-16"), true_results(tmp_path, "2016-17")
     changed = later.players.assign(**{RATING: later.players[RATING] * 3})
     assert earlier.predict(later.players).predicted.equals(earlier.predict(changed).predicted)
-
-
-def test_the_follow_up_compares_with_others_of_the_same_rating(tmp_path):
-    earlier = true_results(tmp_path, "2015-16")
-    bonus = 3 * earlier.players.player_id.isin(earlier.promising.player_id)
-    players = earlier.players.assign(**{RATING: 10 + earlier.players[RATING] / 2 + bonus})
-    later = replace(true_results(tmp_path, "2016-17"), players=players)
-    follow_up = compare_seasons([earlier, later]).follow_up
-    assert (follow_up.next_rating - follow_up.usual_next_rating).tolist() == pytest.approx([3] * 15)

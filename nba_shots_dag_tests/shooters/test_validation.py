@@ -9,7 +9,6 @@ from hypothesis.extra.numpy import arrays
 from sklearn.linear_model import QuantileRegressor
 
 from nba_shots_dag.shooters import checks
-from nba_shots_dag.shooters.promise import promising_players
 from nba_shots_dag.shooters.quantiles import as_rows, score_quantiles
 from nba_shots_dag.shooters.rating import RATING
 from nba_shots_dag.shooters.settings import ShooterSettings
@@ -44,14 +43,6 @@ def test_the_unpenalised_baseline_is_scikit_learns(planted):
     x, training = frame.drop(columns=RATING), ~frame.index.isin(rows.index)
     reference = QuantileRegressor(alpha=0).fit(x[training], frame[RATING][training])
     np.testing.assert_allclose(rows.predicted, reference.predict(x.loc[rows.index]), rtol=1e-5)
-
-
-def test_a_player_who_shoots_less_than_his_profile_heads_the_list(planted):
-    star = planted.points_per_outside_touch.idxmax()
-    frame = planted.assign(**{RATING: planted[RATING].mask(planted.index == star, 1)})
-    promising = promising_players(frame.reset_index(), held_out(frame))
-    assert promising.player_id[0] == star
-    assert promising.shortfall.is_monotonic_decreasing
 
 
 @given(arrays(float, (4, 3), elements=st.floats(-50, 50)))

@@ -171,6 +171,13 @@ def test_of_eleven_real_seasons_only_the_rebounds_of_one_are_left_out(real_data)
     assert list(lacking.values()) == [[]] * 10
 
 
+def test_ages_are_optional_but_must_be_ages(data):
+    edit_table(data, "base", lambda table: table.assign(AGE=None))
+    assert statistics(data).age.isna().all()
+    edit_table(data, "base", first_cell("AGE", 1988))
+    assert all(part in refusal(data) for part in ("base.csv", "AGE", "15 to 60"))
+
+
 def test_positions_may_be_words(data):
     edit_table(data, "player_index", first_cell("POSITION", "forward / Center"))
     assert statistics(data).position[0] == "F-C"

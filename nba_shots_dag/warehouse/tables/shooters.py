@@ -4,6 +4,7 @@ import math
 
 from nba_shots_dag.shooters.metrics import CONTROLS, MADE_THREES, METRICS
 from nba_shots_dag.shooters.quantiles import MODELS
+from nba_shots_dag.sources.season_columns import AGE
 from nba_shots_dag.warehouse.schema import Column, Table
 from nba_shots_dag.warehouse.tables.columns import PLAYER_ID, PLAYER_NAME
 
@@ -18,6 +19,12 @@ _SEASON = Column("season", "TEXT", "The season, such as 2015-16.")
 _PLAYER_KEY = ("season", "player_id")
 _PLAYER = (_SEASON, PLAYER_ID, PLAYER_NAME)
 _TEAM = Column("team", "TEXT", "The abbreviation of his last team of the season.")
+_AGE = Column(
+    "age",
+    "DOUBLE",
+    "His age in that season, if the base table gives it.",
+    (AGE.lowest, AGE.highest),
+)
 _RATING = Column(
     "three_point_rating",
     "DOUBLE",
@@ -79,7 +86,7 @@ PLAYER_SEASONS = Table(
     "player_seasons",
     "One row per player and season, qualifying or not. Unknown figures are NULL.",
     _PLAYER_KEY,
-    _STATISTICS,
+    (*_STATISTICS, _AGE),
 )
 
 PLAYER_METRICS = Table(
@@ -144,16 +151,39 @@ RATING_SCORES = Table(
     (_SEASON, _PREDICTOR, _TAU, *_SCORES),
 )
 
-PROMISING_PLAYERS = Table(
-    "promising_players",
-    "One row per season and player among those whose profile promises most above their rating.",
+RATING_FORECASTS = Table(
+    "rating_forecasts",
+    "One row per qualifying player and season: his rating in the next, forecast from what was known"
+    " when it ended. Seasons to come are here only if past forecasts beat the same as last season.",
     _PLAYER_KEY,
     (
         *_PLAYER,
         _TEAM,
-        _RATING,
-        Column("expected_rating", "DOUBLE", "The held-out median rating for his profile."),
-        Column("shortfall", "DOUBLE", "expected_rating less three_point_rating."),
+        _AGE,
+        Column("games", "DOUBLE", "Games played.", _NOT_NEGATIVE),
+        Column(
+            "full_season_rating",
+            "DOUBLE",
+            "His rating, scaled up if the season was shorter than 82 games.",
+            _NOT_NEGATIVE,
+        ),
+        Column(
+            "forecast",
+            "DOUBLE",
+            "The rating to expect in a next season of 82 games.",
+            _NOT_NEGATIVE,
+        ),
+        Column("lower", "DOUBLE", "Lower end of the range that 80% should fall in.", _NOT_NEGATIVE),
+        Column("upper", "DOUBLE", "Upper end of that range.", _NOT_NEGATIVE),
+        Column("rise", "DOUBLE", "forecast less full_season_rating."),
+        Column("listed", "BOOLEAN", "One of the 15 largest rises in the better half by forecast."),
+        Column(
+            "next_rating",
+            "DOUBLE",
+            "His full_season_rating in the next season: 0 if he did not play, and NULL if the home"
+            " lacks that season.",
+            _NOT_NEGATIVE,
+        ),
     ),
 )
 
@@ -202,17 +232,5 @@ NEXT_SEASON_SCORES = Table(
         _PREDICTOR,
         _TAU,
         *_SCORES,
-    ),
-)
-
-PROMISE_FOLLOW_UP = Table(
-    "promise_follow_up",
-    "One row per promising player who also qualified in the next season.",
-    _PLAYER_KEY,
-    (
-        *_PLAYER,
-        _RATING,
-        Column("next_rating", "DOUBLE", "His rating in the next season."),
-        Column("usual_next_rating", "DOUBLE", "What others with his rating went on to."),
     ),
 )
