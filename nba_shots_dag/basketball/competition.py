@@ -16,6 +16,8 @@ class Competition:
     period_s: float
     overtime_s: float
     shot_clock_s: float
+    foul_reset_s: float = 14.0
+    """The least that the shot clock shows after a defensive foul."""
 
     def length_of(self, period: int) -> float:
         """Seconds in a period, counted from 1."""

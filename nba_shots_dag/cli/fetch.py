@@ -12,11 +12,13 @@ from nba_shots_dag.cli.shared import HomeOption, err, out
 from nba_shots_dag.errors import InputError, NbaShotsError
 from nba_shots_dag.home import DEFAULT_HOME, Home
 from nba_shots_dag.simulation.marker import is_simulated
+from nba_shots_dag.sources.game_ids import season_from
 
 if TYPE_CHECKING:
     from nba_shots_dag.sources.download import Tally
 
 FIRST_TRACKED_YEAR = 2013
+EARLIER_SEASONS = 2
 WARNINGS_SHOWN = 10
 
 
@@ -45,6 +47,15 @@ def fetch(
         typer.Option(callback=_checked_seasons, help="In place of 2015-16; may be repeated."),
     ] = None,
     tables: Annotated[bool, typer.Option(help="Fetch the seasons' player tables.")] = True,
+    history: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            max=10,
+            help="Shot charts of N seasons before 2015-16, to judge shooters by. "
+            f"By default {EARLIER_SEASONS} when both games and tables are fetched.",
+        ),
+    ] = None,
     refresh: Annotated[
         bool, typer.Option("--refresh", help="Fetch player tables again, as during a season.")
     ] = False,
@@ -55,7 +66,7 @@ def fetch(
     stats_url: Annotated[str | None, _network("A stand-in for stats.nba.com/stats.")] = None,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
-    """Download the public games and player tables. Run it again to resume."""
+    """Download the public games, shot charts and player tables. Run it again to resume."""
     from nba_shots_dag.sources import mirror, nba_stats
     from nba_shots_dag.sources.download import Client, Tally
 
@@ -65,13 +76,19 @@ def fetch(
         home = Path(f"{home}-real")
     seasons = list(dict.fromkeys(season or [mirror.TRACKED_SEASON]))
     client, tally = Client(pause, timeout), Tally()
+    with_games = games or (games is None and mirror.TRACKED_SEASON in seasons)
+    if history is None:
+        history = EARLIER_SEASONS if with_games and tables else 0
     with _Bars() as bars:
-        if games or (games is None and mirror.TRACKED_SEASON in seasons):
+        if with_games:
             urls = listing_url or mirror.LISTING_URL, files_url or mirror.FILES_URL
             mirror.Mirror(client, *urls).fetch_games(data, games, tally, bars.show)
         stats = nba_stats.NbaStats(client, stats_url or nba_stats.STATS_URL)
         for name in seasons if tables else []:
             stats.fetch_season(data, name, tally, bars.show, refresh=refresh)
+        tracked_year = int(mirror.TRACKED_SEASON[:4])
+        for year in range(tracked_year - 1, tracked_year - 1 - history, -1):
+            stats.fetch_charts(data, season_from(year), tally, bars.show)
     _summarise(tally, data, home)
 
 

@@ -50,8 +50,8 @@ class LabelTable:
         self.kind = chart if "GAME_EVENT_ID" in cells else Kind.PLAY_BY_PLAY
         if self.kind is Kind.RETIMED_CHART:
             cells = cells.drop(columns=["LOC_X", "LOC_Y"], errors="ignore")
-        self._places = cells.groupby(as_game_ids(path, cells["GAME_ID"]).array).indices
-        self._cells = cells
+        self.cells, self.game_of_row = cells, as_game_ids(path, cells["GAME_ID"])
+        self._places = cells.groupby(self.game_of_row.array).indices
         self.rows_of_one_outcome = 0
         """All its rows, if it is a chart of makes alone or of misses alone."""
         if self.kind is not Kind.PLAY_BY_PLAY:
@@ -63,11 +63,11 @@ class LabelTable:
         return list(map(str, self._places))
 
     def rows(self, game_id: str) -> pd.DataFrame:
-        return self._cells.iloc[self._places.get(game_id, [])]
+        return self.cells.iloc[self._places.get(game_id, [])]
 
     def digests(self) -> dict[str, str]:
         """For each game, text that changes with its rows. A chart's rows have no order."""
-        cells = self._cells.drop(columns="GAME_ID").sort_index(axis="columns")
+        cells = self.cells.drop(columns="GAME_ID").sort_index(axis="columns")
         columns = (cells[name].to_numpy(object, na_value="") for name in cells)
         rows = ["\t".join(row) for row in zip(*columns, strict=True)]
         in_order = list if self.kind is Kind.PLAY_BY_PLAY else sorted

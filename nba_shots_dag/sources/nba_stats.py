@@ -1,5 +1,6 @@
-"""A season's player tables from stats.nba.com, with the requests that `nba_api` builds."""
+"""Player tables and shot charts from stats.nba.com, with the requests that `nba_api` builds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,11 +12,14 @@ from nba_api.stats.endpoints import (
     LeagueDashPlayerStats,
     LeagueDashPtStats,
     PlayerIndex,
+    ShotChartDetail,
 )
 from nba_api.stats.library.http import NBAStatsHTTP
+from nba_api.stats.static.teams import get_teams
 
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.errors import InputError
+from nba_shots_dag.sources import shot_chart
 from nba_shots_dag.sources.download import Client, DownloadError, ShowProgress, Tally
 from nba_shots_dag.sources.season_columns import TABLE_COLUMNS
 from nba_shots_dag.sources.seasons import season_files, season_folder, table_name
@@ -39,6 +43,8 @@ DEFENDER_DISTANCES = {
     "shots_defender_4-6": "4-6 Feet - Open",
     "shots_defender_6-plus": "6+ Feet - Wide Open",
 }
+# Where a reply goes, its unsent request, and the columns that it must have.
+_Wanted = tuple[Path, Any, Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -50,29 +56,52 @@ class NbaStats:
         self, data: Path, season: str, tally: Tally, show: ShowProgress, *, refresh: bool = False
     ) -> None:
         """Fetch the tables that are missing; with `refresh`, also those fetched before."""
-        folder, requests = season_folder(data, season), _requests(season)
+        folder = season_folder(data, season)
         present = {table_name(path): path for path in season_files(folder)}
-        headers = NBAStatsHTTP.headers | {"Host": urlsplit(self.url).netloc}
-        for done, (table, request) in enumerate(requests.items()):
-            show(f"{season} tables", done, len(requests))
+        wanted = []
+        for table, request in _requests(season).items():
             path = folder / f"{table}.json"
             if table in present and not (refresh and present[table] == path):
                 tally.already_there.append(present[table])
+            else:
+                wanted.append((path, request, TABLE_COLUMNS[table]))
+        self._fetch(season, "tables", wanted, tally, show)
+
+    def fetch_charts(self, data: Path, season: str, tally: Tally, show: ShowProgress) -> None:
+        """Fetch the regular season's missing shot charts. One a team keeps each reply small."""
+        wanted = []
+        for team in get_teams():
+            path = data / "shots" / f"{season}-{team['abbreviation']}.json"
+            if path.is_file():
+                tally.already_there.append(path)
                 continue
+            # Left to itself, the endpoint lists makes only. Player 0 is every player.
+            request = ShotChartDetail(
+                team["id"], 0, "FGA", season_nullable=season, get_request=False
+            )
+            wanted.append((path, request, (*shot_chart.REQUIRED, *shot_chart.OPTIONAL)))
+        self._fetch(season, "shot charts", wanted, tally, show)
+
+    def _fetch(
+        self, season: str, what: str, wanted: list[_Wanted], tally: Tally, show: ShowProgress
+    ) -> None:
+        headers = NBAStatsHTTP.headers | {"Host": urlsplit(self.url).netloc}
+        for done, (path, request, columns) in enumerate(wanted):
+            show(f"{season} {what}", done, len(wanted))
             # nba_api finds that some endpoints need their parameters in order.
             parameters = sorted(request.parameters.items())
             try:
-                save = partial(_save, path, season)
+                save = partial(_save, path, season, columns)
                 self.client.fetch(f"{self.url}/{request.endpoint}", save, parameters, headers)
             except DownloadError as error:
                 # A season needs every table, and a server that hangs would hang for each.
                 tally.failures.append(
-                    f"The {season} tables stopped at {table}. {error}. stats.nba.com often "
+                    f"The {season} {what} stopped at {path.stem}. {error}. stats.nba.com often "
                     "ignores cloud and VPN addresses, so try from a home or office connection."
                 )
                 return
             tally.downloaded.append(path)
-        show(f"{season} tables", len(requests), len(requests))
+            show(f"{season} {what}", done + 1, len(wanted))
 
 
 def _requests(season: str) -> dict[str, Any]:
@@ -100,11 +129,11 @@ def _requests(season: str) -> dict[str, Any]:
     }
 
 
-def _save(path: Path, season: str, reply: bytes) -> None:
+def _save(path: Path, season: str, columns: Sequence[str], reply: bytes) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(reply)
         try:
-            table = read_table(scratch, TABLE_COLUMNS[path.stem])
+            table = read_table(scratch, columns)
         except InputError as error:
             raise DownloadError(f"the reply is not the table, as {error.cause}") from error
         if table.empty:

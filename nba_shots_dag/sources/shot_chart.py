@@ -17,7 +17,7 @@ REQUIRED = (
     "GAME_ID", "GAME_EVENT_ID", "PLAYER_ID", "TEAM_ID", "PERIOD", "MINUTES_REMAINING",
     "SECONDS_REMAINING", "SHOT_TYPE", "SHOT_MADE_FLAG",
 )  # fmt: skip
-OPTIONAL = ("PLAYER_NAME", "ACTION_TYPE", "LOC_X", "LOC_Y")
+OPTIONAL = ("PLAYER_NAME", "ACTION_TYPE", "LOC_X", "LOC_Y", "GAME_DATE")
 
 
 def charted_attempts(path: Path, rows: pd.DataFrame) -> pd.DataFrame:

@@ -37,6 +37,8 @@ class Catalog:
     """The files under each game's id. A game file that shows no id has a key of its own."""
     seasons: dict[str, str]
     """The digest of each season's player tables."""
+    charts: dict[str, Path]
+    """The shot charts, of tracked games or any others, by a digest of their rows."""
     unused: dict[str, str]
     """For every other file that labels none of the `games`, the reason and the fix."""
     _labels: dict[str, GameLabels]
@@ -69,7 +71,9 @@ def read_catalog(home: Home, data: Path) -> Catalog:
         elif found.kind is Kind.PLAYER_TABLE and (season := season_of_table(data, path)):
             tables[season].append((table_name(path), found.fault or found.digests[season]))
     labels = labels_by_game(data, files)
-    used = {file.path for key in games.keys() & labels.keys() for file in labels[key].files}
+    charted = {f.path for game in labels.values() for f in game.files if f.kind is Kind.CHART}
+    used = charted | {f.path for key in games.keys() & labels.keys() for f in labels[key].files}
+    charts = {fingerprint(f.digests): data / f.name for f in files if data / f.name in charted}
     unused = {
         _printable(found.name): "{}. {}.".format(*_why_unused(found, games))
         for found in files
@@ -77,7 +81,7 @@ def read_catalog(home: Home, data: Path) -> Catalog:
         and (found.fault or data / found.name not in used)
     }
     seasons = {season: fingerprint(sorted(tables[season], key=str)) for season in sorted(tables)}
-    return Catalog(data, dict(sorted(games.items())), seasons, unused, labels)
+    return Catalog(data, dict(sorted(games.items())), seasons, charts, unused, labels)
 
 
 def folder_state(data: Path) -> str:
@@ -144,7 +148,7 @@ def _without_simulators_own(data: Path, files: list[Found]) -> list[Found]:
 def _why_unused(found: Found, games: dict[str, list[GameFile]]) -> tuple[str, str]:
     if found.fault:
         return found.fault
-    if games.keys().isdisjoint(found.digests):
+    if found.kind is not Kind.CHART and games.keys().isdisjoint(found.digests):
         return f"it is a {found.kind} of no game that is tracked here", "Add the game's tracking"
     return f"it is a {found.kind} that adds nothing to the other files", "It can be removed"
 

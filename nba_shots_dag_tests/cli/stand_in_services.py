@@ -61,12 +61,24 @@ class Services(ThreadingHTTPServer):
         if path.startswith("/files/"):
             return path.removeprefix("/files/data/"), self.files[path.removeprefix("/files/")]
         endpoint = path.removeprefix("/stats/")
-        name = TABLES[query.get(CHOOSES_THE_TABLE.get(endpoint), endpoint)]
-        table = pd.read_csv(self.folder / "seasons" / query["Season"] / f"{name}.csv")
+        if endpoint == "shotchartdetail":
+            name, table = f"chart of {query['Season']}", self._chart(query)
+        else:
+            name = TABLES[query.get(CHOOSES_THE_TABLE.get(endpoint), endpoint)]
+            table = pd.read_csv(self.folder / "seasons" / query["Season"] / f"{name}.csv")
         rows = json.loads(table.to_json(orient="values", double_precision=15))
         result = {"name": endpoint, "headers": list(table), "rowSet": rows}
         response = {"resource": endpoint, "parameters": query, "resultSets": [result]}
         return name, json.dumps(response).encode()
+
+    def _chart(self, query):
+        """One game for the team, in the season asked for. Only FGA brings the misses."""
+        year, team = query["Season"][:4], query["TeamID"]
+        chart = pd.read_csv(self.folder / "shots" / "shots.csv").assign(
+            GAME_ID=f"002{year[2:]}000{team[-2:]}", TEAM_ID=team, GAME_DATE=f"{year}1201"
+        )
+        chart["GAME_EVENT_ID"] = chart.index
+        return chart if query["ContextMeasure"] == "FGA" else chart.query("SHOT_MADE_FLAG == 1")
 
     def _tree(self):
         return [{"path": "data", "type": "tree", "sha": "0" * 40}] + [

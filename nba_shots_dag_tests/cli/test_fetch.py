@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from nba_api.stats.static.teams import get_teams
 from typer.testing import CliRunner
 
 from nba_shots_dag.cli.main import app
@@ -10,7 +11,8 @@ from nba_shots_dag.home import Home
 from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag.simulation.marker import mark_as_simulated
 from nba_shots_dag.simulation.season import simulate_season
-from nba_shots_dag.sources import download
+from nba_shots_dag.sources import download, nba_stats
+from nba_shots_dag.sources.history import read_history
 from nba_shots_dag.sources.seasons import read_season
 from nba_shots_dag_tests.cli.stand_in_services import serving
 
@@ -32,6 +34,7 @@ def published(tmp_path_factory):
 @pytest.fixture
 def services(published, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(nba_stats, "get_teams", lambda: get_teams()[:3])
     with serving(published) as services:
         yield services
 
@@ -61,7 +64,7 @@ def test_the_folder_gets_all_that_is_published_and_then_nothing(fetch, services,
     result = fetch()
     assert result.exit_code == 0
     assert f"Next: nba-shots run '{data}'" in result.output
-    mirrored = {name: body for name, body in contents(data).items() if SEASON not in name}
+    mirrored = {name: body for name, body in contents(data).items() if ".json" not in name}
     assert mirrored.items() <= contents(published).items()
     assert len(mirrored) == 5 + 4 + 1  # The empty archive names no play-by-play.
     fetched, original = read_season(data, "2015-16"), read_season(published, "2015-16")
@@ -69,7 +72,7 @@ def test_the_folder_gets_all_that_is_published_and_then_nothing(fetch, services,
         pd.testing.assert_frame_equal(fetched[name], table)
 
     services.requests.clear()
-    assert "Files downloaded: 0 (0.0 MB). Already there: 26." in fetch().output
+    assert "Files downloaded: 0 (0.0 MB). Already there: 32." in fetch().output
     assert services.names == ["tree"]
 
 
@@ -87,6 +90,21 @@ def test_tables_are_asked_for_by_season_as_players_totals(fetch, services, data)
         else:
             assert (query["PerMode"], query["SeasonType"]) == ("Totals", "Regular Season")
             assert query.get("PlayerOrTeam", "Player") == "Player"
+
+
+def test_earlier_seasons_charts_come_by_team_and_resume(fetch, services, data):
+    services.faults["chart of 2014-15"] = [None, *[b'{"resultSets": []}'] * ATTEMPTS]
+    result = fetch("--games=0", "--no-tables", "--history=1")
+    assert result.exit_code == 1
+    assert "The 2014-15 shot charts stopped at 2014-15-BOS" in result.output
+    assert list(contents(data)) == ["shots/2014-15-ATL.json"]
+
+    services.requests.clear()
+    assert fetch("--games=0", "--no-tables", "--history=1").exit_code == 0
+    assert len({request["query"]["TeamID"] for request in services.requests}) == 2
+    attempts, warnings = read_history(data / "shots" / "2014-15-BOS.json")
+    assert (set(attempts["made"]), warnings) == ({True, False}, [])
+    assert set(attempts["game_date"]) == {pd.Timestamp("2014-12-01")}
 
 
 def test_a_few_games_are_the_earliest_with_their_labels(fetch, services, data, published):
@@ -173,7 +191,7 @@ def test_the_users_own_files_are_kept(fetch, data):
     for name in (CHART, f"{SEASON}/Base.csv"):
         (data / name).parent.mkdir(parents=True)
         (data / name).write_text("mine")
-    result = fetch("--games=1", "--refresh")
+    result = fetch("--games=1", "--refresh", "--history=0")
     assert result.exit_code == 0
     assert f"{data / CHART} differs from the mirror's, and was kept" in result.output
     assert list(contents(data).values()).count(b"mine") == 2

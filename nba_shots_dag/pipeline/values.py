@@ -1,0 +1,88 @@
+"""The stages that say what every shot was worth."""
+
+import shutil
+
+import pandas as pd
+
+from nba_shots_dag.pipeline.games import corrected_shots, possessions
+from nba_shots_dag.pipeline.league import game_list
+from nba_shots_dag.pipeline.progress import Progress
+from nba_shots_dag.pipeline.scores import model_stage, shot_quality
+from nba_shots_dag.pipeline.stage import Source, Task
+from nba_shots_dag.sources.history import pool_charts, read_history
+from nba_shots_dag.storage.store import Facts
+from nba_shots_dag.value.checks import CHECKS, value_faults
+from nba_shots_dag.value.shot_values import Games, value_shots
+from nba_shots_dag.warehouse.tables.games import GAMES
+from nba_shots_dag.warehouse.tables.model import SHOT_CHANCES
+from nba_shots_dag.warehouse.tables.possessions import EVENTS, POSSESSIONS
+from nba_shots_dag.warehouse.tables.shots import FOULED_MISSES, SHOTS
+from nba_shots_dag.warehouse.tables.values import SHOT_VALUES
+
+_HISTORY_FILE = "history.parquet"
+
+
+def _charts(progress: Progress, _: str) -> Source:
+    """Each chart's data folder. Like a game, a chart leaves the home only when it leaves that."""
+    project, last = progress.project, progress.result(shot_history)
+    folders = last.facts["_folders"] if last else {}
+    catalog, here = project.catalog(), project.home.portable(project.data)
+    if catalog.games or catalog.seasons:  # Otherwise it is not mounted.
+        elsewhere = {digest: folder for digest, folder in folders.items() if folder != here}
+        folders = elsewhere | dict.fromkeys(catalog.charts, here)
+    return Source(folders, (folders, catalog.charts))
+
+
+@model_stage(version=1, source=_charts)
+def shot_history(task: Task) -> Facts:
+    """Every attempt in the shot charts, of any game or season: the record of how players shoot."""
+    (folders, paths), last = task.source, task.previous
+    # Each chart's attempts are kept too, so that only a new or changed chart is read.
+    known = last.facts["_warnings"] if last else {}
+    can_reuse = last and last.facts["_version"] == shot_history.version and not task.redo
+    warnings, charts = {}, []
+    for digest in sorted(folders):
+        file = task.folder / f"{digest}.chart"
+        if last and digest in known and (can_reuse or digest not in paths):
+            shutil.copyfile(last.folder / file.name, file)
+            warnings[digest] = known[digest]
+        else:
+            rows, warnings[digest] = read_history(paths[digest])
+            rows.to_parquet(file, index=False)
+        charts.append(pd.read_parquet(file))
+    history, lone = pool_charts(charts)
+    history.to_parquet(task.folder / _HISTORY_FILE, index=False)
+    said = [warning for some in warnings.values() for warning in some]
+    if lone:
+        said.append(
+            f"The shooters' history leaves out {lone:,} charted attempts, because their games "
+            "list only some of a team's players. Add the league's whole shot chart."
+        )
+    return {
+        "attempts": len(history),
+        "games": history["game_id"].nunique(),
+        "warnings": said,
+        "_folders": folders,
+        "_warnings": warnings,
+    }
+
+
+@model_stage(
+    version=1,
+    inputs=(corrected_shots, possessions, game_list, shot_quality, shot_history),
+    tables=(SHOT_VALUES,),
+    checks=CHECKS,
+)
+def shot_values(task: Task) -> Facts:
+    """One row per attempt or fouled miss, tracked or not: what it was worth, with free throws."""
+    used = task.read(GAMES).query("status == 'ok'")
+    tables = (SHOTS, FOULED_MISSES, SHOT_CHANCES, EVENTS, POSSESSIONS)
+    games = Games(used[["game_id", "game_date", "competition"]], *map(task.read, tables))
+    values = value_shots(games, pd.read_parquet(task.input(shot_history).folder / _HISTORY_FILE))
+    task.write(SHOT_VALUES, values)
+    return {
+        "shots": len(values),
+        "tracked": int(values["tracked"].sum()),
+        "fouled_misses": int(values["fouled_miss"].sum()),
+        "faults": value_faults(values),
+    }
