@@ -113,7 +113,7 @@ def test_another_court_clock_and_kind_of_id_give_the_same_scene(tmp_path):
     court = replace(NBA.court, length_ft=84, width_ft=44, basket_from_baseline_ft=6.5)
     school = replace(NBA, name="School", court=court, shot_clock_s=35.0)
     game_id = "2026-03-14 Northfield at St. Mary's"
-    attempts = logged((7, SHOOTER)).assign(game_id=game_id, event_id=1, made=True)
+    attempts = logged((7, SHOOTER)).assign(game_id=game_id, event_id=1, made=True, points=2)
     nodes = []
     for competition in (NBA, school):
         tracking = at_the_far_end(scene(SWISH, STANDING, competition=competition))

@@ -17,8 +17,8 @@ TIME_S = JUMP_SHOT.unix_ms / 1000
 
 
 def shot_and_graphs(tracking, **told):
-    attempts = logged((12, SHOOTER)).assign(game_id="1", event_id=1, made=True, **told)
-    shots = correct_shots(tracking, attempts)
+    attempts = logged((12, SHOOTER)).assign(game_id="1", event_id=1, made=True, points=2)
+    shots = correct_shots(tracking, attempts.assign(**told))
     assert shots["status"].item() == "ok"
     return shots.iloc[0], build_graphs(tracking, shots, GraphSettings())
 
