@@ -3,8 +3,8 @@
     python -m benchmarks.shot_value HOME --released PREDICTIONS --charts CHART... [--confirm]
     python -m benchmarks.shot_value --priors --charts CHART...
 
-PREDICTIONS is the `predictions.parquet` of the model to beat. HOME was run without the CHARTs, which
-are seasons' whole shot charts. Without --confirm, no Brier score sees the confirmation games.
+PREDICTIONS is the `predictions.parquet` of the model to beat. The CHARTs are whole seasons' shot
+charts. Without --confirm, no Brier score sees the confirmation games.
 --priors estimates the constants of `value/skill.py`; give it seasons before those of HOME.
 """
 

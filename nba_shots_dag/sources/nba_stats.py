@@ -83,7 +83,7 @@ class NbaStats:
         self._fetch(season, "shot charts", wanted, tally, show)
 
     def _fetch(
-        self, season: str, what: str, wanted: list[_Wanted], tally: Tally, show: ShowProgress
+        self, season: str, what: str, wanted: Sequence[_Wanted], tally: Tally, show: ShowProgress
     ) -> None:
         headers = NBAStatsHTTP.headers | {"Host": urlsplit(self.url).netloc}
         for done, (path, request, columns) in enumerate(wanted):

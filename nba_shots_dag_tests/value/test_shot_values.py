@@ -6,7 +6,7 @@ import pytest
 
 from nba_shots_dag.sources.history import pool_charts
 from nba_shots_dag.value.checks import value_faults
-from nba_shots_dag.value.points import expected_points
+from nba_shots_dag.value.points import expected_points, typical_chances
 from nba_shots_dag.value.shot_values import Games, value_shots
 from nba_shots_dag.warehouse.connection import connect
 
@@ -51,14 +51,31 @@ def test_expected_points_are_the_mean_over_every_way_that_it_can_go():
     assert expected_points(pd.Series([3]), pd.DataFrame([chances]))[0] == pytest.approx(ways)
 
 
-def test_untracked_shots_are_marked_and_valued_without_bias(values):
+def test_untracked_shots_are_marked_and_valued(values):
     untracked = values[~values["tracked"]]
     assert len(untracked) > len(values) / 4
     assert untracked[["p_foul", "p_offensive_rebound", "defender_id"]].isna().all(axis=None)
     assert values[PREDICTIONS[:-1]].notna().all(axis=None)
-    assert untracked["expected_points"].mean() == pytest.approx(
-        untracked["points_scored"].mean(), rel=0.07
+
+
+def test_sums_hold_when_tracking_loses_misses_and_fouls_most():
+    rng, count = np.random.default_rng(0), 40_000
+    fouled_miss = rng.random(count) < 0.1
+    made = ~fouled_miss & (rng.random(count) < 0.5)
+    tracked = rng.random(count) < np.select([fouled_miss, made], [0.4, 0.8], 0.6)
+    shots = pd.DataFrame(
+        {"fouled_miss": fouled_miss, "fouled": fouled_miss, "made": made, "tracked": tracked}
+    ).assign(
+        points=2,
+        chart_zone=np.where(fouled_miss, None, "paint"),
+        fold=rng.integers(5, size=count),
+        free_throws_made=fouled_miss * rng.binomial(2, 0.7, count),
+        **dict.fromkeys(["p_make", "p_foul", "p_fouled_miss"], np.nan),
     )
+    expected = expected_points(shots["points"], typical_chances(shots))
+    scored = 2 * shots["made"] + shots["free_throws_made"]
+    assert expected[~tracked].sum() == pytest.approx(scored[~tracked].sum(), rel=0.01)
+    assert expected[~tracked & made].mean() == pytest.approx(2 / 3, abs=0.03)
 
 
 def test_no_prediction_knows_its_games_outcomes_or_the_scorers_words(games, values):
