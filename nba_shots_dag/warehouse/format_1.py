@@ -15,13 +15,15 @@ _SEASONS = "SELECT DISTINCT " + ", ".join(f"{sql} AS {name}" for name, sql in _O
 
 
 def present_as_current(connection: duckdb.DuckDBPyConnection, attached_as: str) -> None:
-    """Make a view in memory for every table."""
+    """Make a view in memory for every table, of today or of then."""
     listed = "SELECT table_name, list(column_name) FROM duckdb_columns() WHERE database_name = ?"
     stored = dict(connection.execute(f"{listed} GROUP BY ALL", [attached_as]).fetchall())
     connection.execute(f"CREATE TEMP TABLE seasons_held AS {_SEASONS} FROM {attached_as}.shots")
     for table in declared_tables():
-        query = _query(table, stored.get(table.name, []), attached_as)
+        query = _query(table, stored.pop(table.name, []), attached_as)
         connection.execute(f"CREATE VIEW {table.name} AS {query}")
+    for name in stored:
+        connection.execute(f'CREATE VIEW "{name}" AS FROM {attached_as}."{name}"')
 
 
 def _query(table: Table, stored: list[str], attached_as: str) -> str:
