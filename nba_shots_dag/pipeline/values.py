@@ -29,7 +29,8 @@ def _charts(progress: Progress, _: str) -> Source:
     catalog, here = project.catalog(), project.home.portable(project.data)
     if catalog.games or catalog.seasons:  # Otherwise it is not mounted.
         elsewhere = {digest: folder for digest, folder in folders.items() if folder != here}
-        folders = elsewhere | dict.fromkeys(catalog.charts, here)
+        held = [digest for digest, path in catalog.charts.items() if path or digest in folders]
+        folders = elsewhere | dict.fromkeys(held, here)
     return Source(folders, (folders, catalog.charts))
 
 
@@ -43,7 +44,7 @@ def shot_history(task: Task) -> Facts:
     warnings, charts = {}, []
     for digest in sorted(folders):
         file = task.folder / f"{digest}.chart"
-        if last and digest in known and (can_reuse or digest not in paths):
+        if last and digest in known and (can_reuse or not paths.get(digest)):
             shutil.copyfile(last.folder / file.name, file)
             warnings[digest] = known[digest]
         else:

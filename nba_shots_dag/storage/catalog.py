@@ -37,8 +37,8 @@ class Catalog:
     """The files under each game's id. A game file that shows no id has a key of its own."""
     seasons: dict[str, str]
     """The digest of each season's player tables."""
-    charts: dict[str, Path]
-    """The shot charts, of tracked games or any others, by a digest of their rows."""
+    charts: dict[str, Path | None]
+    """The shot charts of any games, by a digest of their rows. None if one can't be read now."""
     unused: dict[str, str]
     """For every other file that labels none of the `games`, the reason and the fix."""
     _labels: dict[str, GameLabels]
@@ -73,7 +73,11 @@ def read_catalog(home: Home, data: Path) -> Catalog:
     labels = labels_by_game(data, files)
     charted = {f.path for game in labels.values() for f in game.files if f.kind is Kind.CHART}
     used = charted | {f.path for key in games.keys() & labels.keys() for f in labels[key].files}
-    charts = {fingerprint(f.digests): data / f.name for f in files if data / f.name in charted}
+    charts = {
+        fingerprint(found.digests): None if found.fault else data / found.name
+        for found in sorted(files, key=lambda found: not found.fault)
+        if data / found.name in charted
+    }
     unused = {
         _printable(found.name): "{}. {}.".format(*_why_unused(found, games))
         for found in files

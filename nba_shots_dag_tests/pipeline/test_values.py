@@ -54,6 +54,10 @@ def test_a_chart_is_read_once_and_leaves_only_with_its_own_folder(tmp_path, monk
     assert (charted_games(moved), reader.call_count) == (2, 2)
 
     (moved / "second.csv").write_text("")  # As while it is copied again.
+    assert charted_games(moved) == charted_games(moved, redo=["shot_history"]) == 2
+    values.shot_history.store(Home(tmp_path / "home")).folder.rename(tmp_path / "lost")
+    assert charted_games(moved) == 1
+    save(moved / "second.csv", chart(OTHER_GAME))
     assert charted_games(moved) == 2
     (moved / "second.csv").unlink()
     assert charted_games(moved) == 1
