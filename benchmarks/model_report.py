@@ -18,7 +18,6 @@ from threadpoolctl import threadpool_limits
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.home import Home
 from nba_shots_dag.model.embeddings import embed, embedding_tables
-from nba_shots_dag.model.scoring import player_scoring, team_scoring
 from nba_shots_dag.model.study import study_model
 from nba_shots_dag.reports.model_report import write_model_report
 from nba_shots_dag.storage.games import load_league_graphs
@@ -40,9 +39,8 @@ def main(home: Home, copies: int) -> None:
     model = stored.load()
     graphs = load_league_graphs(home, model.training_games, stored.graph_settings)
     with Warehouse(home) as warehouse:
-        shots, fouls, players, teams = (
-            warehouse.table(f"FROM {table}")
-            for table in ("shots", "shooting_fouls", "players", "teams")
+        shots, players, teams = (
+            warehouse.table(f"FROM {table}") for table in ("shots", "players", "teams")
         )
 
     for count in sorted({1, copies}):
@@ -50,10 +48,6 @@ def main(home: Home, copies: int) -> None:
             ShotGraphs.concatenate([graphs] * count), shots=renumbered(graphs.shots, count)
         )
         attempts, predictions = renumbered(shots, count), renumbered(stored.predictions(), count)
-        scoring = [
-            rows(attempts, predictions, renumbered(fouls, count))
-            for rows in (player_scoring, team_scoring)
-        ]
         started = time.process_time()
         embeddings = embed(model.network, many)
         once_s = time.process_time() - started
@@ -74,7 +68,7 @@ def main(home: Home, copies: int) -> None:
         )
         studied = time.process_time()
         with tempfile.TemporaryDirectory() as folder:
-            write_model_report(Path(folder, "report.html"), study, *scoring, simulated=False)
+            write_model_report(Path(folder, "report.html"), study, simulated=False)
         study_s, page_s = studied - started, time.process_time() - studied
         if count == 1:
             for test in ("action_type", "assisted", "players", "attention"):

@@ -38,39 +38,38 @@ FROM (
 
 @dataclass(frozen=True)
 class ShotChart:
-    """Logged attempts, in order of play. Points are per sound shot, and None without any."""
+    """Logged attempts and fouled misses, in order of play."""
 
     attempts: pd.DataFrame
     sample: Sample
+    """The logged attempts that are sound."""
     doubted: int
-    """Found shots that their doubts keep out of `sample` and the points."""
+    """Those that were found, but that their doubts keep out of `sample`."""
+    valued: int
+    """How many rows the points are the mean of. They are None without any."""
     expected_points: float | None
     actual_points: float | None
+    with_free_throws: bool
 
 
 def shot_chart(warehouse: Warehouse, column: str, value: str | int, season: Season) -> ShotChart:
-    """A season's attempts whose `game_id`, `shooter_id`, `team_id` or `opponent_id` is `value`."""
+    """A season's shots whose `game_id`, `shooter_id`, `team_id` or `opponent_id` is `value`."""
     attempts = shots_where(
         warehouse, f"{column} = $value AND {IN_SEASON}", value=value, **season._asdict()
     )
-    found = attempts[attempts["status"] == "ok"]
+    found = attempts[(attempts["status"] == "ok") & ~attempts["fouled_miss"]]
     sound = found[found["doubts"].map(len) == 0]
-    means = sound["expected_points"].mean(), (sound["points"] * sound["made"]).mean()
+    means = attempts["full_expected_points"].mean(), attempts["points_scored"].mean()
     expected, actual = (None if pd.isna(mean) else float(mean) for mean in means)
-    sample = Sample(len(sound), sound["game_id"].nunique())
-    return ShotChart(attempts, sample, len(found) - len(sound), expected, actual)
-
-
-def scoring_of(
-    warehouse: Warehouse, season: Season, owner_id: int, side: str | None = None
-) -> dict[str, Any]:
-    """A player's shot selection and shot making, or a team's on one `side`; empty if unscored."""
-    if side is None:
-        sql, owner = "FROM player_scoring WHERE player_id = $id", {}
-    else:
-        sql, owner = "FROM team_scoring WHERE team_id = $id AND side = $side", {"side": side}
-    rows = warehouse.rows(f"{sql} AND {IN_SEASON}", id=owner_id, **owner, **season._asdict())
-    return rows[0] if rows else {}
+    return ShotChart(
+        attempts,
+        sample=Sample(len(sound), sound["game_id"].nunique()),
+        doubted=len(found) - len(sound),
+        valued=int(attempts["points_scored"].count()),
+        expected_points=expected,
+        actual_points=actual,
+        with_free_throws=bool(attempts["with_free_throws"].any()),
+    )
 
 
 def list_seasons(warehouse: Warehouse) -> list[Season]:

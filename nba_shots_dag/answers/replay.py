@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.answers.names import NotFoundError
-from nba_shots_dag.answers.shots import find_release
+from nba_shots_dag.answers.shots import RELEASES, find_release
 from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.shots.lead_up import LONGEST_GAP_MS
 from nba_shots_dag.shots.windows import BALL, SHOOTER, cut_windows
@@ -27,7 +27,7 @@ def replay(warehouse: Warehouse, shot: str) -> dict[str, Any]:
     """
     found = find_release(warehouse, shot)
     release = warehouse.table(
-        """SELECT release_unix_ms, shooter_id, basket FROM shots
+        f"""SELECT release_unix_ms, shooter_id, basket FROM {RELEASES}
         WHERE game_id = $game AND event_id = $event""",
         game=found["game_id"],
         event=found["event_id"],

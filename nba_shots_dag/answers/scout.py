@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.answers.charts import shot_chart
+from nba_shots_dag.answers.credit import ratings_of
 from nba_shots_dag.answers.names import Named, NotFoundError, find_team
 from nba_shots_dag.answers.play_kinds import cluster_plays, describe, name_kinds
 from nba_shots_dag.answers.replay import replay
@@ -13,11 +15,12 @@ from nba_shots_dag.answers.samples import FEW_TEAM_SHOTS, Sample
 from nba_shots_dag.answers.seasons import IN_SEASON, choose_season, seasons_where
 from nba_shots_dag.answers.shots import SOUND, moment, records, shots_where
 from nba_shots_dag.basketball.season import Season
+from nba_shots_dag.ratings.definitions import TEAM
 from nba_shots_dag.reports.court_svg import court_drawing, line_path
 from nba_shots_dag.reports.page import render_page
 from nba_shots_dag.warehouse.reader import Warehouse
 
-KINDS_SHOWN, CLIPS = 4, 3
+KINDS_SHOWN, CLIPS, RATINGS_SHOWN = 4, 3, 2
 PICTURED_S, PICTURED_SPOTS, PICTURED_DEPTH_FT = 2.5, 150, 32.75
 SIDES = {"attack": "team_id", "defence": "opponent_id"}
 
@@ -61,13 +64,17 @@ def scout(
         "season": chosen,
         "warnings": warnings,
         "dates": pd.concat(sides.values())["date"].agg(["min", "max"]).tolist(),
-        "league": _points(league),
+        "with_free_throws": league["with_free_throws"].any(),
         "league_kinds": league["kind"].nunique(),
         "court": court_drawing(chosen.court, 0.5, PICTURED_DEPTH_FT),
         "replays_at": replays_at,
         "moment": moment,
         "sides": {
-            side: {"sample": samples[side], **_section(warehouse, plays, kinds[side])}
+            side: {
+                "chart": shot_chart(warehouse, SIDES[side], found.id, chosen),
+                "ratings": ratings_of(warehouse, chosen, TEAM, found.id, side)[:RATINGS_SHOWN],
+                **_section(warehouse, plays, kinds[side]),
+            }
             for side, plays in sides.items()
         },
     }
@@ -97,9 +104,13 @@ def _with_kinds(plays: pd.DataFrame, vectors: np.ndarray, season: Season) -> pd.
 
 
 def _points(plays: pd.DataFrame) -> dict[str, float]:
-    """Per shot. The margin is how far luck alone moves `actual_points`, 19 times in 20."""
+    """Per shot, and only `full_expected_points` has free throws.
+
+    The margin is how far luck alone moves `actual_points`, 19 times in 20.
+    """
     variance = plays["points"] ** 2 * plays["p_make"] * (1 - plays["p_make"])
     return {
+        "full_expected_points": plays["full_expected_points"].mean(),
         "expected_points": plays["expected_points"].mean(),
         "actual_points": (plays["points"] * plays["made"]).mean(),
         "luck_margin": 1.96 * np.sqrt(variance.sum()) / len(plays),
@@ -142,7 +153,7 @@ def _section(warehouse: Warehouse, plays: pd.DataFrame, kinds: pd.DataFrame) -> 
     usual = kinds["league_share"]
     surprise = (kinds["share"] - usual) / np.sqrt(usual * (1 - usual) / len(plays))
     unusual = kinds.loc[surprise[surprise.abs() > 3].abs().nlargest(2).index]
-    return {"cards": cards, "unusual": records(unusual), **_points(plays)}
+    return {"cards": cards, "unusual": records(unusual)}
 
 
 def _movers(play: dict[str, Any]) -> list[dict[str, Any]]:

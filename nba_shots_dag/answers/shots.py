@@ -16,8 +16,15 @@ Shot = Mapping[str, Any]
 # The SQL twin of `shots.doubts.is_sound`.
 SOUND = "status = 'ok' AND len(doubts) = 0"
 
+# Logged attempts and fouled misses alike.
+RELEASES = """(
+    SELECT *, false AS fouled_miss FROM shots
+    UNION ALL BY NAME SELECT *, true AS fouled_miss FROM fouled_misses
+)"""
+
+# Until a home has `shot_values`, its sound shots are valued without free throws.
 # Simulated games have no video, and their ids may be those of real games.
-_DESCRIBED = """
+_DESCRIBED = f"""
 SELECT game_id || ':' || event_id AS shot, game_id, event_id, game_date::TEXT AS date, period,
     printf('%d:%02d', floor(logged_clock / 60)::INTEGER, floor(logged_clock % 60)::INTEGER)
         AS clock,
@@ -25,14 +32,24 @@ SELECT game_id || ':' || event_id AS shot, game_id, event_id, game_date::TEXT AS
     shots.team_id, attack.abbreviation AS team, opponent_id, defence.abbreviation AS opponent,
     action_type, made, points, assisted, p_make, expected_points, x_ft, y_ft, shot_distance_ft,
     closest_defender_ft, shot_clock, description, status, competition, season, playoffs,
-    doubts, mended,
+    doubts, mended, fouled_miss, coalesce(with_free_throws, false) AS with_free_throws,
+    coalesce(full_expected_points, expected_points) AS full_expected_points,
+    coalesce(points_scored, CASE WHEN {SOUND} AND NOT fouled_miss THEN points * made::INTEGER END)
+        AS points_scored,
+    p_foul, p_offensive_rebound, shooter_p_make, shooter_expected_points, waiting_points,
     CASE WHEN competition = 'NBA' AND NOT (SELECT simulated FROM provenance) THEN
         'https://www.nba.com/stats/events?GameEventID=' || event_id
         || '&GameID=' || url_encode(game_id) || '&Season=' || url_encode(season)
         || '&flag=1&title=' || url_encode(coalesce(description, ''))
     END AS video_url
-FROM (FROM shots WHERE {condition}) AS shots
+FROM (FROM {RELEASES} WHERE {{condition}}) AS shots
 LEFT JOIN shot_quality USING (game_id, event_id)
+LEFT JOIN (
+    SELECT game_id, event_id, fouled IS NOT NULL AS with_free_throws, points_scored, p_foul,
+        expected_points AS full_expected_points, p_offensive_rebound, shooter_p_make,
+        shooter_expected_points, waiting_points
+    FROM shot_values
+) USING (game_id, event_id)
 LEFT JOIN (SELECT game_id, game_date FROM games WHERE status = 'ok') USING (game_id)
 LEFT JOIN players ON player_id = shooter_id
 LEFT JOIN teams AS attack ON attack.team_id = shots.team_id
@@ -69,7 +86,7 @@ def game_named(warehouse: Warehouse, typed: str) -> str:
 
 
 def shots_where(warehouse: Warehouse, condition: str, **parameters: Any) -> pd.DataFrame:
-    """The attempts that meet an SQL condition on `shots`, in order of play."""
+    """The attempts and fouled misses that meet an SQL condition on `shots`, in order of play."""
     return warehouse.table(_DESCRIBED.format(condition=condition), **parameters)
 
 
@@ -85,7 +102,7 @@ def shots_named(warehouse: Warehouse, named: pd.DataFrame) -> pd.DataFrame:
 
 
 def find_attempt(warehouse: Warehouse, shot: str) -> Shot:
-    """The logged attempt that GAME:EVENT names, with or without tracking."""
+    """The logged attempt or fouled miss that GAME:EVENT names, with or without tracking."""
     game_id, event_id = ShotId.parse(shot)
     shot_id = ShotId(game_named(warehouse, game_id), event_id)
     sql = _DESCRIBED.format(condition="game_id = $game_id AND event_id = $event_id")
@@ -108,6 +125,10 @@ def find_release(warehouse: Warehouse, shot: str) -> Shot:
 def find_shot(warehouse: Warehouse, shot: str) -> Shot:
     """The same, but only if it is also free of doubts, as the model's shots are."""
     found = find_release(warehouse, shot)
+    if found["fouled_miss"]:
+        raise _unusable(
+            warehouse, found, "is a fouled miss, so it has no similar plays or explanation"
+        )
     if found["doubts"]:
         why = f"has no rating or similar plays, because of doubts: {'; '.join(found['doubts'])}"
         raise _unusable(warehouse, found, why)
@@ -147,7 +168,7 @@ def _why_unknown(warehouse: Warehouse, shot_id: ShotId) -> str:
     if files[0]["status"] != "ok":
         return f"its game was rejected. {files[0]['reason']}"
     return (
-        f"event {shot_id.event_id} of that game is not a field-goal attempt. "
+        f"event {shot_id.event_id} of that game is not a field-goal attempt or a fouled miss. "
         + _nearest_tracked(warehouse, shot_id)
     )
 

@@ -93,8 +93,9 @@ def scout(
                 "Shots": "{shots:d}",
                 "Share": "{share:.0%}",
                 "League": "{league_share:.0%}",
-                "Expected": "{expected_points:.2f}",
-                "Scored": "{actual_points:.2f}",
+                "Expected in all": "{full_expected_points:.2f}",
+                "From the field": "{expected_points:.2f}",
+                "Scored from it": "{actual_points:.2f}",
             }
             print_table(records(report.kinds[report.kinds["side"] == side]), columns)
             say("")

@@ -95,6 +95,7 @@ def similar_plays(
             "Vs": "{opponent}",
             "Result": lambda row: f"{'made' if row['made'] else 'missed'} {row['points']}",
             "Chance": "{p_make:.0%}",
+            "Expected": "{full_expected_points:.2f}",
             "Distance": "{distance:.2f}",
         }
         if any(row["mended"] for row in rows):

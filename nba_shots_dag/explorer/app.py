@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, NotFound
 
 from nba_shots_dag.answers.names import NotFoundError
+from nba_shots_dag.answers.samples import counted
 from nba_shots_dag.answers.shots import moment
 from nba_shots_dag.basketball.season import Season
 from nba_shots_dag.errors import NbaShotsError, SettingsError
@@ -35,7 +36,11 @@ def create_app(home: Home) -> Flask:
         "lstrip_blocks": True,
     }
     app.jinja_env.globals.update(
-        court_drawing=court_drawing, season_of=Season.of, when=moment, quality_scale=QUALITY_SCALE
+        counted=counted,
+        court_drawing=court_drawing,
+        season_of=Season.of,
+        when=moment,
+        quality_scale=QUALITY_SCALE,
     )
     app.jinja_env.filters.update(number=_number, colour=quality_colour)
     app.register_blueprint(browse.pages)

@@ -8,6 +8,7 @@ from flask import Blueprint, g, redirect, render_template, request, send_from_di
 from flask.typing import ResponseReturnValue
 
 from nba_shots_dag.answers import charts, names
+from nba_shots_dag.answers.credit import ratings_of
 from nba_shots_dag.answers.players import similar_players
 from nba_shots_dag.answers.samples import FEW_PLAYER_SHOTS, FEW_TEAM_SHOTS
 from nba_shots_dag.answers.scout import SIDES, scout
@@ -15,6 +16,7 @@ from nba_shots_dag.answers.seasons import choose_season, seasons_where
 from nba_shots_dag.answers.shots import ShotId, records
 from nba_shots_dag.basketball.season import Season
 from nba_shots_dag.errors import NbaShotsError
+from nba_shots_dag.ratings.definitions import PLAYER, TEAM
 
 pages = Blueprint("browse", __name__)
 
@@ -67,7 +69,7 @@ def game(game_id: str) -> str:
 def player(player_id: int) -> str:
     found = names.find_player(g.warehouse, player_id)
     context = _season_chart("shooter_id", found)
-    context["scoring"] = charts.scoring_of(g.warehouse, context["season"], player_id)
+    context["ratings"] = ratings_of(g.warehouse, context["season"], PLAYER, player_id)
     try:
         similar = similar_players(g.warehouse, player_id, season=context["season"])
         context |= {"similar": similar, "neighbours": records(similar.neighbours)}
@@ -82,7 +84,7 @@ def player(player_id: int) -> str:
 def team(team_id: int, side: str) -> str:
     found = names.find_team(g.warehouse, team_id)
     context = _season_chart(SIDES[side], found)
-    context["scoring"] = charts.scoring_of(g.warehouse, context["season"], team_id, side)
+    context["ratings"] = ratings_of(g.warehouse, context["season"], TEAM, team_id, side)
     games = charts.list_games(g.warehouse, context["season"])
     games = [game for game in games if team_id in (game["home_id"], game["away_id"])]
     warnings = context["chart"].sample.warnings("this page", FEW_TEAM_SHOTS)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-# Expected points. Blue to red through a grey that still shows on the floor; 1.0 is about average.
-QUALITY_SCALE = {0.6: "#1f5fa8", 0.8: "#5b9bd0", 1.0: "#aeb0b3", 1.2: "#ee8445", 1.4: "#c1272d"}
+# Expected points. Blue to red through a grey that still shows on the floor; 1.1 is about average.
+QUALITY_SCALE = {0.7: "#1f5fa8", 0.9: "#5b9bd0", 1.1: "#aeb0b3", 1.3: "#ee8445", 1.5: "#c1272d"}
 UNSCORED = "#7b8594"
 
 _POINTS = np.linspace(min(QUALITY_SCALE), max(QUALITY_SCALE), 41)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Self
 import pandas as pd
 
 from nba_shots_dag.atomic import replacing
-from nba_shots_dag.basketball.season import seasons_in
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model import lost_shots, maps
 from nba_shots_dag.model.breakdowns import breakdowns
@@ -40,7 +39,6 @@ PAIRS = (
     ("gnn_brier", "gnn_log_loss"),
 )
 FEWEST_SHOTS_SHOWN = 30
-_SPOT = ["x_ft", "y_ft", "shot_distance_ft", "closest_defender_ft", "points", "p_make"]
 _FACTS_FILE = "study.json"
 
 
@@ -93,9 +91,6 @@ def study_model(
     shots_per_game = len(attempts) / (2 * len(games))
     logged = targets[MAKE].notna().to_numpy()
     evidence = vars(gather_evidence(model, graphs[logged], targets[logged])).copy()
-    # Shots are drawn on one court, and what a spot is worth depends on the three-point line.
-    competition = seasons_in(scored)[0].competition
-    spots = scored.loc[scored["competition"] == competition, _SPOT]
     regulars = shooter_embeddings[shooter_embeddings["shots"] >= FEWEST_SHOTS_SHOWN]
     facts = {
         "games": len(games),
@@ -103,7 +98,6 @@ def study_model(
         "attempts": len(attempts),
         "shots": len(scored),
         "shots_per_game": shots_per_game,
-        "competition": competition,
         "warnings": list(warnings),
         "checks": [
             asdict(check) | {"passed": bool(check.passed), "claim": CHECKS[check.name]}
@@ -118,8 +112,6 @@ def study_model(
         },
     }
     tables = {
-        "spots": spots,
-        "worth": _worth(spots),
         "team_names": teams[["team_id", "abbreviation"]],
         **_accuracy(predictions, scored, shots_per_game),
         "head_scores": head_scores(chances, targets),
@@ -135,14 +127,6 @@ def study_model(
         "team_maps": maps.season_maps(team_embeddings, "side"),
     }
     return Study(facts, tables)
-
-
-def _worth(spots: pd.DataFrame) -> pd.DataFrame:
-    """One row: the expected points of a shot of each kind."""
-    expected, three = spots["p_make"] * spots["points"], spots["points"] == 3
-    at_rim = spots["shot_distance_ft"] < 4
-    kinds = {"rim": at_rim, "other_twos": ~at_rim & ~three, "threes": three}
-    return pd.DataFrame([{kind: expected[rows].mean() for kind, rows in kinds.items()}])
 
 
 def _accuracy(

@@ -150,7 +150,7 @@ def model_study(task: Task) -> Facts:
 
 @model_stage(
     version=2,
-    inputs=(shot_model, shot_quality, model_study),
+    inputs=(shot_model, model_study),
     checks=CHECKS,
     page="calibration.html",
     kinds=("html",),
@@ -161,7 +161,6 @@ def calibration_report(task: Task) -> Facts:
     from nba_shots_dag.reports.model_report import write_model_report
 
     study = Study.load(task.input(model_study).folder)
-    scoring = task.read(PLAYER_SCORING), task.read(TEAM_SCORING)
-    write_model_report(task.page, study, *scoring, simulated=task.home.simulated)
+    write_model_report(task.page, study, simulated=task.home.simulated)
     failed = task.read(tables.MODEL_CHECKS).query("not passed")
     return {"faults": {check.name: [check.detail] for check in failed.itertuples()}}

@@ -1,6 +1,6 @@
 """Every stage. A new file of stages is named here, and nowhere else."""
 
-from nba_shots_dag.pipeline import games, league, plays, registry, scores, seasons, values  # noqa: F401
+from nba_shots_dag.pipeline import games, league, plays, ratings, registry, scores, seasons, values  # noqa: F401
 from nba_shots_dag.pipeline.publish import warehouse_stage
 from nba_shots_dag.pipeline.stage import STAGES, Stage
 

@@ -1,1 +1,1 @@
-"""Figures of players and teams: shrunk means, mean embeddings and shot locations."""
+"""Figures of players and teams: ratings and their reliability, mean embeddings, shot locations."""

@@ -19,27 +19,8 @@ def shrunk_means(
     would claim to know everyone exactly. `variances` gives each value's own noise, where that is
     known; otherwise all have the variance seen within groups.
     """
-    shots = pd.DataFrame({"value": values - values.mean(), "group": groups, "game": games})
-    seen = shots.groupby("group")["value"].mean()
-    shots["deviation"] = shots["value"] - shots["group"].map(seen)
-    if variances is None:
-        shots["variance"] = (shots["deviation"] ** 2).sum() / max(len(shots) - len(seen), 1)
-    else:
-        shots["variance"] = variances
-    noise = _noise_of_means(shots).to_numpy().clip(1e-12)
-
-    widest = 2 * (seen.abs().max() + np.sqrt(noise.min()))
-    # Denser near zero, where a whole season pins the spread of shot making down.
-    steps = (np.arange(_SPREADS_TRIED)[:, None] + 0.5) / _SPREADS_TRIED
-    spread_squared = (widest * steps**2) ** 2
-    total = spread_squared + noise
-    log_likelihood = -0.5 * (np.log(total) + seen.to_numpy() ** 2 / total).sum(axis=1)
-    belief = softmax(log_likelihood + np.log(steps[:, 0]))
-    kept = spread_squared / total
-    means = kept * seen.to_numpy()
-    mean = belief @ means
-    margin = _Z_95 * np.sqrt(belief @ (kept * noise + (means - mean) ** 2))
-    return pd.DataFrame({"mean": mean, "lower": mean - margin, "upper": mean + margin}, seen.index)
+    own = _Groups(groups, games, variances)
+    return own.table(*own.shrink(values.to_numpy(float)))
 
 
 def opposed_means(
@@ -54,23 +35,59 @@ def opposed_means(
     The intervals keep the width that they had before. The opponents' fit soaks up some of the
     noise, so those of the last round would be too narrow.
     """
-    plain = own = shrunk_means(values, groups, games, variances)
+    own, other = (_Groups(each, games, variances) for each in (groups, opponents))
+    seen = values.to_numpy(float)
+    mean, margin = own.shrink(seen)
     for _ in range(_ROUNDS):
-        theirs = shrunk_means(values - groups.map(own["mean"]), opponents, games, variances)
-        own = shrunk_means(values - opponents.map(theirs["mean"]), groups, games, variances)
-    return plain.add(own["mean"] - plain["mean"], axis=0)
+        theirs, _ = other.shrink(seen - mean[own.group_of])
+        mean, _ = own.shrink(seen - theirs[other.group_of])
+    return own.table(mean, margin)
 
 
-def _noise_of_means(shots: pd.DataFrame) -> pd.Series:
-    """The variance of each group's mean: that of its shots, and what each game's shots share."""
-    nights = shots.groupby(["group", "game"]).agg(
-        shots=("deviation", "size"), deviation=("deviation", "sum"), variance=("variance", "sum")
-    )
-    in_group = nights["shots"].groupby("group").transform("sum")
-    # The method of moments. Deviations are from the group's own mean, which absorbs this much.
-    left = 1 - nights["shots"] / in_group
-    excess = (nights["deviation"] ** 2 - left * nights["variance"]).sum()
-    shared = max(excess, 0) / max((left * nights["shots"] ** 2).sum(), 1)
-    return (
-        ((nights["variance"] + shared * nights["shots"] ** 2) / in_group**2).groupby("group").sum()
-    )
+class _Groups:
+    """Which group each shot belongs to, and which night: one group's part of one game."""
+
+    def __init__(self, groups: pd.Series, games: pd.Series, variances: pd.Series | None) -> None:
+        self.group_of, self.names = pd.factorize(groups, sort=True)
+        self.shots = np.bincount(self.group_of)
+        self.night_of, nights = pd.factorize(
+            pd.factorize(games)[0] * len(self.names) + self.group_of
+        )
+        self.group_of_night = nights % len(self.names)
+        self.variances = None if variances is None else variances.to_numpy(float)
+
+    def table(self, mean: np.ndarray, margin: np.ndarray) -> pd.DataFrame:
+        columns = {"mean": mean, "lower": mean - margin, "upper": mean + margin}
+        return pd.DataFrame(columns, self.names)
+
+    def shrink(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each group's shrunk mean, and half the width of its interval."""
+        values = values - values.mean()
+        seen = np.bincount(self.group_of, values) / self.shots
+        noise = self._noise_of_means(values - seen[self.group_of]).clip(1e-12)
+        widest = 2 * (np.abs(seen).max() + np.sqrt(noise.min()))
+        # Denser near zero, where a whole season pins the spread of shot making down.
+        steps = (np.arange(_SPREADS_TRIED)[:, None] + 0.5) / _SPREADS_TRIED
+        spread_squared = (widest * steps**2) ** 2
+        total = spread_squared + noise
+        log_likelihood = -0.5 * (np.log(total) + seen**2 / total).sum(axis=1)
+        belief = softmax(log_likelihood + np.log(steps[:, 0]))
+        kept = spread_squared / total
+        means = kept * seen
+        mean = belief @ means
+        return mean, _Z_95 * np.sqrt(belief @ (kept * noise + (means - mean) ** 2))
+
+    def _noise_of_means(self, deviations: np.ndarray) -> np.ndarray:
+        """The variance of each group's mean: that of its shots, and what a game's shots share."""
+        variances = self.variances
+        if variances is None:
+            pooled = (deviations**2).sum() / max(len(deviations) - len(self.names), 1)
+            variances = np.full(len(deviations), pooled)
+        shots, deviation, variance = (
+            np.bincount(self.night_of, weights) for weights in (None, deviations, variances)
+        )
+        # The method of moments. Deviations are from the group's own mean, which absorbs this much.
+        left = 1 - shots / self.shots[self.group_of_night]
+        excess = (deviation**2 - left * variance).sum()
+        shared = max(excess, 0) / max((left * shots**2).sum(), 1)
+        return np.bincount(self.group_of_night, variance + shared * shots**2) / self.shots**2

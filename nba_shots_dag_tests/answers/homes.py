@@ -73,13 +73,18 @@ def home_of_other_games(home, folder, game_ids, **season):
     """The games in `game_ids` renamed as it says, and moved to another season."""
     changes = ", ".join(f"{name} = ${name}" for name in season)
     ids = {"old": list(game_ids), "new": list(game_ids.values())}
-    statements = [f"UPDATE {t} SET {changes} WHERE game_id IN $old" for t in ("games", "shots")]
+    statements = [
+        f"UPDATE {t} SET {changes} WHERE game_id IN $old"
+        for t in ("games", "shots", "fouled_misses", "shot_values")
+    ]
     statements += [
         f"UPDATE {table} SET game_id = $new[list_position($old, game_id)] WHERE game_id IN $old"
         for table in (
             "games",
             "shots",
+            "fouled_misses",
             "shot_quality",
+            "shot_values",
             "situation_embeddings",
             "shooter_game_embeddings",
         )
@@ -90,6 +95,10 @@ def home_of_other_games(home, folder, game_ids, **season):
     return copy
 
 
-WITHOUT_MODEL = """UPDATE provenance SET quality_model_id = NULL, embedding_model_id = NULL;
+# As in a home of format 1, until its next run.
+WITHOUT_VALUES = """DELETE FROM shot_values; DELETE FROM fouled_misses; DELETE FROM player_ratings;
+    DELETE FROM team_ratings; DELETE FROM rating_reliability"""
+WITHOUT_MODEL = f"""{WITHOUT_VALUES};
+    UPDATE provenance SET quality_model_id = NULL, embedding_model_id = NULL;
     DELETE FROM shot_quality; DELETE FROM situation_embeddings; DELETE FROM shooter_embeddings;
     DELETE FROM shooter_game_embeddings; DELETE FROM player_scoring; DELETE FROM team_scoring"""

@@ -47,7 +47,7 @@ def test_what_was_mended_shows_with_the_shot(built_home, shot, tmp_path):
     assert "Mended: a clock; a spot" in page
 
 
-def test_a_doubted_shot_is_listed_but_is_in_no_figure(built_home, home, shot):
+def test_a_doubted_shot_is_listed_but_not_as_tracked(built_home, home, shot):
     charts = []
     for each in built_home, home:
         with Warehouse(each) as warehouse:
@@ -55,9 +55,7 @@ def test_a_doubted_shot_is_listed_but_is_in_no_figure(built_home, home, shot):
     before, after = charts
     assert len(after.attempts) == len(before.attempts)
     assert (after.sample.shots, after.doubted) == (before.sample.shots - 1, before.doubted + 1)
-    assert after.actual_points * after.sample.shots == pytest.approx(
-        before.actual_points * before.sample.shots - shot["made"] * shot["points"]
-    )
+    assert (after.valued, after.actual_points) == (before.valued, before.actual_points)
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def test_a_regular_season_is_answered_as_if_its_play_offs_were_not_there(
 ):
     sql = ";".join(
         f"DELETE FROM {table} WHERE game_id = $game"
-        for table in ("games", "shots", "shooter_game_embeddings")
+        for table in ("games", "shots", "fouled_misses", "shooter_game_embeddings")
     )
     answers = []
     for home in two_seasons, changed_home(built_home, tmp_path, sql, game=asked["game_id"]):
@@ -104,5 +104,5 @@ def test_the_explorer_shows_one_season_and_links_to_the_other(two_seasons, asked
     assert asked["game_id"] in latest
     assert asked["game_id"] not in regular
     assert "aria-current>NBA 2015-16 regular season" in regular
-    # Only the regular season's rows of player_scoring and team_scoring exist.
-    assert ('id="scoring"' in latest, 'id="scoring"' in regular) == (False, page != "/")
+    # Only the regular season's rows of player_ratings and team_ratings exist.
+    assert ('id="ratings"' in latest, 'id="ratings"' in regular) == (False, page != "/")

@@ -62,7 +62,7 @@ def test_every_kind_of_link_leads_somewhere(built_home):
 def test_a_chart_has_a_dot_in_its_colour_for_each_tracked_shot(built_home, shot, page, column):
     with Warehouse(built_home) as warehouse:
         shots = warehouse.rows(
-            f"FROM shots JOIN shot_quality USING (game_id, event_id) WHERE {column} = $value",
+            f"FROM shot_values WHERE tracked AND {column} = $value",
             value=shot[column],
         )
     text = text_at(built_home, page.format(shot[column]))
@@ -74,7 +74,7 @@ def test_a_chart_has_a_dot_in_its_colour_for_each_tracked_shot(built_home, shot,
 def test_colours_follow_the_legend():
     assert [quality_colour(points - 1e-9) for points in QUALITY_SCALE] == [*QUALITY_SCALE.values()]
     assert [quality_colour(x) for x in (0, 3, None)] == [
-        *map(QUALITY_SCALE.get, (0.6, 1.4)),
+        *map(QUALITY_SCALE.get, (0.7, 1.5)),
         UNSCORED,
     ]
 
@@ -113,7 +113,7 @@ def test_what_is_unknown_gets_a_clear_page(built_home, address, message):
 def test_a_shot_without_tracking_keeps_its_address(built_home, tmp_path, shot):
     home = changed_home(built_home, tmp_path, losing_tracking(shot["shot"]))
     assert "ball not tracked" in text_at(home, f"/shot/{shot['shot']}")
-    assert text_at(home, f"/game/{shot['game_id']}").count("no tracking</td>") >= 1
+    assert text_at(home, f"/game/{shot['game_id']}").count('class="untracked"') >= 1
 
 
 def test_an_empty_home_says_how_to_fill_it(tmp_path):

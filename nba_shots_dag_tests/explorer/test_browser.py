@@ -60,9 +60,11 @@ def test_from_a_game_to_a_shot_to_a_similar_play(browser, built_home):
         every_shot = page.locator(".chart a").count()
         page.get_by_text("Threes").click()
         threes = page.locator(".chart a:not([hidden], :has(.doubted))")
-        expect(page.locator("#shown")).to_have_text(str(threes.count()))
+        listed = page.locator("#shots tr[data-points='3']")
+        expect(page.locator("#shown")).to_have_text(str(listed.count()))
         assert 0 < threes.count() < every_shot
 
+        threes = threes.filter(has=page.locator(".made"))
         shot = threes.last.get_attribute("data-shot")
         answer = similar_plays(warehouse, shot)
         threes.last.hover()
@@ -105,8 +107,6 @@ def test_a_doubted_shot_says_why_on_the_chart_and_still_replays(browser, built_h
     home = changed_home(built_home, tmp_path, sql, doubts=["far from the scorer's spot"])
     with exploring(browser, home) as page:
         page.goto(f"/game/{shot[:10]}")
-        sound = page.locator(".chart circle:not(.doubted)").count()
-        expect(page.locator("#shown")).to_have_text(str(sound))
         dot = page.locator(f".chart a[data-shot='{shot}']")
         dot.hover()
         expect(page.locator("#tip")).to_contain_text("far from the scorer's spot")

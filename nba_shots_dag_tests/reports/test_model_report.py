@@ -13,7 +13,6 @@ from nba_shots_dag.model.checks import Check
 from nba_shots_dag.model.comparison import of_model, with_outcomes
 from nba_shots_dag.model.cross_fit import cross_fit
 from nba_shots_dag.model.embeddings import attention, embed, embedding_tables
-from nba_shots_dag.model.scoring import player_scoring, team_scoring
 from nba_shots_dag.model.settings import PRESETS
 from nba_shots_dag.model.study import Study, study_model
 from nba_shots_dag.model.what_if import defender_what_if
@@ -63,8 +62,7 @@ def report_on(model, shots, path, **notices):
         teams=pd.DataFrame({"team_id": [1, 2, 3], "abbreviation": ["AAA", "BBB", MARKUP]}),
         **{"warnings": [], "checks": []} | notices,
     ).save(path)
-    scoring = (rows(shots, predictions, pd.DataFrame()) for rows in (player_scoring, team_scoring))
-    write_model_report(path / "model.html", Study.load(path), *scoring, simulated=True)
+    write_model_report(path / "model.html", Study.load(path), simulated=True)
     page = (path / "model.html").read_text(encoding="utf-8")
     return re.sub(r"base64,[^\"]+", "", page), with_outcomes(predictions, shots)
 
@@ -78,14 +76,11 @@ def test_the_page_is_whole_self_contained_and_keeps_names_as_text(model, tmp_pat
     assert "1 of the games came after training" in page
     assert "180 of 1,800 logged attempts" in page
     assert "His own half is nearest" in page
-    assert "Expected points leave out free throws" in page
     assert page.index("It is off by 9.9.") < page.index("In short")
     assert "Can I trust the percentages?</b> Not yet" in " ".join(page.split())
     assert "GNN, log loss" not in page
-    assert page.count("<figure>") == 11 + 2  # The one play-off game has only its two teams' sides.
-    assert "best looks</b> in the NBA 2015-16 play-offs" in page
-    assert page.index("Attack, NBA 2015-16 play-offs") < page.index("Attack, NBA 2015-16 regular")
-    assert all(link.startswith(("#", "data:")) for link in re.findall('(?:src|href)="(.*?)"', page))
+    assert page.count("<figure>") == 7
+    assert re.findall('(?:src|href)="(?!#|data:)(.*?)"', page) == ["ratings.html"]
     assert MARKUP in html.unescape(page)
     assert "<img src=x>" not in page
 
@@ -95,11 +90,9 @@ def test_a_handful_of_shots_gets_plain_words_and_no_verdict(model, tmp_path):
     bare = few.assign(action_type=pd.NA, assisted=pd.NA, blocked=pd.NA, shot_clock=np.nan)
     page, _ = report_on(model, bare, tmp_path, warnings=["Only a few shots."])
     assert "Only a few shots." in page
-    assert "best looks" not in page
-    assert "expected points per shot" not in page
+    assert "best tenth of shots" not in page
     assert "too few for a verdict" in page
     assert page.count("Too few shots carry this label") == 2
-    assert "Too few players" in page
     assert "This test needs 5 players" in page
     assert not re.search(r"\bnan\b", page)
 

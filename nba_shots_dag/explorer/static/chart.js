@@ -29,15 +29,13 @@ function applyFilters() {
     row.hidden = true;
     dots.get(shot)?.toggleAttribute("hidden", !passes);
     if (passes) unlisted.push(row);
-    if (passes && row.dataset.sound) shown.push(row.dataset);
+    if (passes && row.dataset.scored) shown.push(row.dataset);
   }
   listMore();
-  const scored = shown.filter((shot) => shot.expected);
+  const rated = shown.filter((shot) => shot.expected);
   document.getElementById("shown").textContent = shown.length.toLocaleString("en");
-  document.getElementById("expected").textContent = mean(scored.map((shot) => +shot.expected));
-  document.getElementById("actual").textContent = mean(
-    shown.map((shot) => (shot.made === "true" ? +shot.points : 0)),
-  );
+  document.getElementById("expected").textContent = mean(rated.map((shot) => +shot.expected));
+  document.getElementById("actual").textContent = mean(shown.map((shot) => +shot.scored));
 }
 
 function light(event) {
@@ -53,7 +51,7 @@ function showTip(event) {
   tip.hidden = !row;
   if (!row) return;
   const [when, who, kind, result, expected] = [...row.cells].map((cell) => cell.textContent);
-  const rating = row.dataset.sound ? `${expected} expected points` : expected;
+  const rating = row.dataset.expected ? `${expected} expected points` : expected;
   tip.textContent = `${who} · ${when}\n${result} · ${kind}\n${rating}`;
   tip.style.left = `${event.clientX}px`;
   tip.style.top = `${event.clientY}px`;
