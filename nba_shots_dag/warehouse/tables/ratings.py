@@ -1,7 +1,6 @@
 """The ratings of players and teams, and how well each repeats."""
 
 from nba_shots_dag.basketball.competition import SEASON_KEY
-from nba_shots_dag.ratings.definitions import FEWEST_GAMES, FEWEST_SHOTS, RATINGS, SUBJECTS
 from nba_shots_dag.warehouse.schema import Column, Table
 from nba_shots_dag.warehouse.tables.columns import PLAYER_ID, SEASON_COLUMNS, TEAM_ID
 
@@ -9,8 +8,7 @@ _COUNT, _PER_100, _CORRELATION = (1, float("inf")), (-1000, 1000), (-1.000001, 1
 _RATING = Column(
     "rating",
     "TEXT",
-    "Which rating. Lower is better for those that end in conceded, and higher for the rest.",
-    values=tuple(RATINGS),
+    "Such as selection or passing. Lower is better only for those that end in conceded.",
 )
 _RATED = (
     _RATING,
@@ -26,11 +24,7 @@ _RATED = (
     Column("per_100_lower", "DOUBLE", "Lower end of the 95% interval of per_100."),
     Column("per_100_upper", "DOUBLE", "Upper end of the 95% interval of per_100."),
     Column("unshrunk_per_100", "DOUBLE", "The plain mean, less the season's.", _PER_100),
-    Column(
-        "compared",
-        "BOOLEAN",
-        f"Whether it rests on {FEWEST_GAMES} games and {FEWEST_SHOTS} shots, as a rank needs.",
-    ),
+    Column("compared", "BOOLEAN", "Whether it rests on enough games and shots for a rank."),
     Column(
         "rank",
         "INTEGER",
@@ -65,7 +59,7 @@ RATING_RELIABILITY = Table(
     ("rating", "subject", *SEASON_KEY),
     (
         _RATING,
-        Column("subject", "TEXT", "Whose ratings were tested.", values=SUBJECTS),
+        Column("subject", "TEXT", "Whose ratings were tested.", values=("player", "team")),
         Column("compared", "INTEGER", "How many had enough games and shots.", (0, float("inf"))),
         Column(
             "reliability",
