@@ -4,7 +4,7 @@ The model is hierarchical and normal, in log odds. A player's skills at the `KIN
 drawn together, about a mean that depends on which shots he takes and how many. His makes above the
 league's rate then update them. Every figure here is either a constant or a sum over earlier days,
 so neither a game itself nor a later one can move its skills. `benchmarks/shot_value.py --priors`
-estimates the constants.
+estimates the spreads, correlations and weights.
 """
 
 from dataclasses import dataclass
@@ -21,26 +21,27 @@ FADE_A_YEAR = 0.7
 SPREADS = np.array([0.20, 0.17, 0.13, 0.13, 0.08])
 CORRELATIONS = np.array(
     [
-        [1.00, 0.46, 0.19, 0.21, 0.46],
-        [0.46, 1.00, 0.37, 0.53, 0.68],
-        [0.19, 0.37, 1.00, 0.73, 0.45],
-        [0.21, 0.53, 0.73, 1.00, 0.55],
-        [0.46, 0.68, 0.45, 0.55, 1.00],
+        [1.00, 0.45, 0.19, 0.20, 0.43],
+        [0.45, 1.00, 0.36, 0.54, 0.67],
+        [0.19, 0.36, 1.00, 0.73, 0.43],
+        [0.20, 0.54, 0.73, 1.00, 0.50],
+        [0.43, 0.67, 0.43, 0.50, 1.00],
     ]
 )
 # For each kind, the weights of `Record.habits` in the mean.
 HABIT_WEIGHTS = np.array(
     [
         [0.01, 0.11, 0.08],
-        [-0.02, 0.23, 0.09],
-        [-0.04, 0.33, 0.07],
+        [-0.02, 0.24, 0.10],
+        [-0.04, 0.33, 0.08],
         [-0.03, 0.28, 0.10],
-        [-0.06, 0.25, 0.13],
+        [-0.06, 0.27, 0.13],
     ]
 )
 # The rest of his record comes from the looks that he gets, or does not last.
 CARRIED_OVER = 0.8
 FREE_THROW_SPREAD, FOUL_SPREAD = 0.5, 0.3
+# How many attempts it takes before his habits count for half, and a team's regular shooters.
 _MIX_ATTEMPTS, _ROLE_ATTEMPTS, _TEAM_SHOOTERS = 30, 50, 10
 _EPOCH = pd.Timestamp("2015-01-01")
 
@@ -99,6 +100,7 @@ def record_before(history: pd.DataFrame, shots: pd.DataFrame) -> Record:
     known = total / (total + _MIX_ATTEMPTS)
     favour = np.log((attempts + _MIX_ATTEMPTS * usual) / (total + _MIX_ATTEMPTS) / usual)
     role = np.log((total + _ROLE_ATTEMPTS) / (team / _TEAM_SHOOTERS + _ROLE_ATTEMPTS))
+    # A player who was traded can have many more attempts on record than his new team.
     role = np.where(total > 0, role.clip(max=1), 0)
     habits = np.stack(np.broadcast_arrays(known, favour, role), axis=-1)
     return Record(makes - attempts * rate, attempts * rate * (1 - rate), habits)
