@@ -17,7 +17,6 @@ from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.jobs import MapJobs
 from nba_shots_dag.model.baselines import Baselines, fit_baselines
 from nba_shots_dag.model.chances import chance_rows, make_predictions
-from nba_shots_dag.model.flight import fit_flight
 from nba_shots_dag.model.folds import FOLDS, folds_of
 from nba_shots_dag.model.inference import chances
 from nba_shots_dag.model.network import Weights
@@ -25,14 +24,13 @@ from nba_shots_dag.model.plan import NetworkKey, embedding_network, fold_network
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.model.shot_model import ShotModel, blend
 from nba_shots_dag.model.targets import HEADS, MAKE, makes_only
+from nba_shots_dag.model.teacher import taught_by_flights
 from nba_shots_dag.model.training import train_network
 
 FEWEST_TRAINING_SHOTS = 20
 FEW_SHOTS = 3000
 # A head is left out unless every fold has seen its outcome both happen and not happen this often.
 FEWEST_CASES = 3
-# How much of a jump shot's label is its flight's verdict. The rest is whether it went in.
-FLIGHT_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -107,15 +105,10 @@ def cross_fit(
     return CrossFit(model, predictions, held_out, _curves(trained), _warnings(graphs.shots[logged]))
 
 
-def _lesson(
-    graphs: ShotGraphs, targets: pd.DataFrame, fold: int | None
-) -> tuple[ShotGraphs, pd.DataFrame]:
-    """The games outside `fold`, with makes softened by a flight model fitted to them alone."""
+def _lesson(graphs: ShotGraphs, targets: pd.DataFrame, fold: int | None) -> tuple[ShotGraphs, pd.DataFrame]:
+    """The games outside `fold`, with a teacher that is fitted to them alone."""
     kept = folds_of(graphs.shots["game_id"]) != fold
-    rows = targets[kept].reset_index(drop=True)
-    by_flight = pd.Series(fit_flight(rows.dropna(subset=MAKE).assign(made=rows[MAKE])).p_make(rows))
-    softened = rows[MAKE] + FLIGHT_SHARE * (by_flight - rows[MAKE]).fillna(0)
-    return graphs[kept], rows.assign(**{MAKE: softened})
+    return graphs[kept], taught_by_flights(graphs[kept], targets[kept].reset_index(drop=True))
 
 
 def _fit_baselines(

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES, POSITION, ROSTER, VELOCITY
-from nba_shots_dag.shots.windows import BALL, DEFENDERS, ENTITIES, SHOOTER
+from nba_shots_dag.shots.windows import BALL, DEFENDERS, ENTITIES, PLAYERS, SHOOTER
 
 # Typical sizes, fixed rather than fitted so that no statistic crosses from one fold to another.
 _TYPICAL = {
@@ -26,6 +26,8 @@ SHOOTER_RINGS_FT = (2, 3.5, 5, 7)
 HEADING_S = 0.3
 # A shot is contested this far in front of the shooter, or half way to the basket if that is less.
 CONTEST_FT = 3.0
+# Where a player is going for the rebound: his place this much later.
+CRASH_S = 0.8
 # A foul is judged on the play up to this long before the release. After that the contact has come,
 # and a ball that is knocked loose or players who let up would give it away.
 BEFORE_CONTACT_S = 0.36
@@ -105,6 +107,34 @@ def match_up(named: dict[str, Tensor]) -> Tensor:
     return torch.cat([facts, facts * now["close_shot"][:, _SHOOTER]], dim=1)
 
 
+def boxing_out(nodes: Tensor) -> dict[str, Tensor]:
+    """Each player's place for the rebound, at the release: [shots, 1, 10] by name."""
+    now = nodes[:, -1:, :PLAYERS]
+    place, velocity = now[..., :2].movedim(-1, 0), now[..., 3:5].movedim(-1, 0)
+    basket_ft, later = _length(place), place + CRASH_S * velocity
+    along = -place[..., _SHOOTER] / basket_ft[..., _SHOOTER]
+    defends, height = (now[..., NODE_FEATURES.index(n)] for n in ("is_defender", "extra_height_in"))
+
+    def between(plane: Tensor) -> Tensor:
+        return plane.unsqueeze(-2) - plane.unsqueeze(-1)  # The other's less his own.
+
+    rivals = between(defends).abs()
+    near_rival = rivals * _near(_length(between(place)), 4)
+    inside = torch.tanh(between(basket_ft) / 2)
+    return {
+        "crashing": -_dot(place, velocity) / basket_ft / 4,
+        "soon_at_basket": _near(_length(later), 6),
+        "soon_from_basket": _length(later) / 15 - 1,
+        "far_side": torch.tanh(_dot(place, along) / 8),
+        "crowded": near_rival.sum(-1),
+        "inside_position": (near_rival * inside).sum(-1),
+        "soon_inside": (near_rival * torch.tanh(between(_length(later)) / 2)).sum(-1),
+        "taller": -(near_rival * between(height)).sum(-1) / 4,
+        "rivals_behind": (rivals * inside).sum(-1) / 3,
+        "team_mates_behind": ((1 - rivals) * inside).sum(-1) / 3,
+    }
+
+
 def frames_before_contact(offsets_s: Sequence[float]) -> int:
     """How many frames a foul is judged on. The oldest is always among them."""
     return max(sum(offset >= BEFORE_CONTACT_S for offset in offsets_s), 1)
@@ -139,3 +169,4 @@ def _near(distance_ft: Tensor, reach_ft: float) -> Tensor:
 _BLANK = torch.zeros(1, 1, ENTITIES, len(NODE_FEATURES))
 PLANES, GEOMETRY = tuple(planes(_BLANK)), tuple(geometry(_BLANK))
 MATCH_UP_FEATURES = match_up(planes(_BLANK)).shape[1]
+BOXING_OUT_FEATURES = len(boxing_out(_BLANK))

@@ -11,20 +11,21 @@ from torch import Tensor, nn
 
 from nba_shots_dag.model import targets
 from nba_shots_dag.model.features import (
+    BOXING_OUT_FEATURES,
     MATCH_UP_FEATURES,
     PLANES,
     before_contact,
+    boxing_out,
     frames_before_contact,
     match_up,
     planes,
 )
 from nba_shots_dag.shots.windows import DEFENDERS, PLAYERS, SHOOTER
 
-# Each loss beside the make's log loss, which counts 1.
-FOUL_WEIGHT, REBOUND_WEIGHT, ACTION_WEIGHT = 0.5, 0.25, 0.5
 # Size counts for little, and at the full learning rate its weights would be mostly noise.
 MATCH_UP_PACE = 0.25
 _YES_OR_NO = [*targets.HEADS, *targets.ACTIONS]
+_CHUNK, _NEWTON_STEPS = 1024, 3
 
 _log_loss = partial(nn.functional.binary_cross_entropy_with_logits, reduction="none")
 
@@ -47,13 +48,14 @@ class HeadOutput(NamedTuple):
 
 
 class Heads(nn.Module):
-    """With s the read-out, h(p) a player's node and x(p) his inputs with the roster's:
+    """With s the read-out, and x(p) a player's planes with the roster's among them:
 
-        rebounder = log softmax over p of MLP([x(p), h(p)] + W s), at the release
         actions   = W s
+        rebounder = log softmax over p of MLP([x(p), boxing_out(p)]), at the release
         fouls     = MLP([g(shooter), sum over p of softmax_p(a . g(p)) g(p)]),  g = MLP(x)
 
-    The fouls take x from one frame `before_contact`, and nothing from s or h, which know the rest.
+    The fouls take x from the last frame `before_contact`, and so can't use s, which knows the rest.
+    The rebound does no better with s, and would draw the layers away from the make.
     """
 
     usual: Tensor
@@ -63,10 +65,8 @@ class Heads(nn.Module):
         self.early_frames = frames_before_contact(offsets_s)
         self.match_up = nn.Linear(MATCH_UP_FEATURES, 1, bias=False)
         self.actions = nn.Linear(situation_width, len(targets.ACTIONS))
-        self.scene = nn.Linear(situation_width, width)
-        self.at_release = nn.Linear(len(PLANES) + width, width)
         self.rebounder = nn.Sequential(
-            nn.SiLU(), nn.Linear(width, width), nn.SiLU(), nn.Linear(width, 1, bias=False)
+            _mlp(len(PLANES) + BOXING_OUT_FEATURES, width, width), nn.SiLU(), nn.Linear(width, 1, bias=False)
         )
         self.before_contact = _mlp(len(PLANES), width, width)
         self.contact = nn.Linear(width, 1, bias=False)
@@ -79,11 +79,25 @@ class Heads(nn.Module):
         shares = (rows[_YES_OR_NO].sum() + 1) / (rows[_YES_OR_NO].count() + 2)
         self.usual.copy_(torch.tensor(shares.to_numpy(float)).logit())
 
-    def forward(
-        self, features: Tensor, named: dict[str, Tensor], nodes: Tensor, situation: Tensor
-    ) -> HeadOutput:
-        players = torch.cat([_players(named), nodes[:, -1, :PLAYERS]], dim=-1)
-        scores = self.rebounder(self.at_release(players) + self.scene(situation).unsqueeze(1))
+    @torch.no_grad()
+    def settle(self, features: Tensor, labels: "Labels") -> None:
+        """Shift the log odds until these training shots get the right share of fouls and rebounds.
+
+        Averaging weights averages log odds, and that makes rare outcomes rarer.
+        """
+        said = []
+        for chunk in features.split(_CHUNK):
+            heads = self(chunk, planes(chunk), chunk.new_zeros(len(chunk), self.actions.in_features))
+            said.append(torch.column_stack([heads.fouls, heads.offensive_rebound]))
+        happened = torch.column_stack([labels.fouls, labels.offensive_rebound])
+        logits, shift = torch.cat(said), torch.zeros_like(happened[0])
+        for _ in range(_NEWTON_STEPS):
+            p = (logits + shift).sigmoid()
+            shift += (happened - p).nansum(0) / (1 + (p * (1 - p) * ~happened.isnan()).sum(0))
+        self.usual[: len(shift)] += shift
+
+    def forward(self, features: Tensor, named: dict[str, Tensor], situation: Tensor) -> HeadOutput:
+        scores = self.rebounder(_players(named | boxing_out(features))).squeeze(-1)
         early = planes(before_contact(features, self.early_frames)[:, -1:])
         each = self.before_contact(_players(early))
         focus = self.contact(each) + early["near_shooter"][:, -1, :PLAYERS, None].log1p()
@@ -93,7 +107,7 @@ class Heads(nn.Module):
         return HeadOutput(
             self.match_up(match_up(named)).squeeze(-1).to(features.dtype) * MATCH_UP_PACE,
             fouls + self.fouls(torch.cat([each[:, SHOOTER], around], dim=-1)),
-            (offensive * is_attacker + scores.squeeze(-1)).log_softmax(dim=1),
+            (offensive * is_attacker + scores).log_softmax(dim=1),
             actions + self.actions(situation),
         )
 
@@ -119,17 +133,16 @@ class Labels(NamedTuple):
         return cls(*(torch.tensor(rows[c].to_numpy(np.float32), device=device) for c in columns))
 
 
-def head_loss(heads: HeadOutput, labels: Labels) -> Tensor:
+def head_loss(heads: HeadOutput, labels: Labels, action_weight: float) -> Tensor:
     def missed_rebounder(log_chances: Tensor, entity: Tensor) -> Tensor:
         is_him = entity.unsqueeze(1) == torch.arange(PLAYERS, device=entity.device)
         return -(log_chances * is_him).sum(dim=1)
 
-    rebound = known_mean(missed_rebounder, heads.rebounder, labels.rebounder)
-    rebound = rebound + known_mean(_log_loss, heads.offensive_rebound, labels.offensive_rebound)
     return (
-        FOUL_WEIGHT * known_mean(_log_loss, heads.fouls, labels.fouls)
-        + REBOUND_WEIGHT * rebound
-        + ACTION_WEIGHT * known_mean(_log_loss, heads.actions, labels.actions)
+        known_mean(_log_loss, heads.fouls, labels.fouls)
+        + known_mean(missed_rebounder, heads.rebounder, labels.rebounder)
+        + known_mean(_log_loss, heads.offensive_rebound, labels.offensive_rebound)
+        + action_weight * known_mean(_log_loss, heads.actions, labels.actions)
     )
 
 

@@ -155,7 +155,7 @@ class ShotNetwork(nn.Module):
         logit = self.head(situation).squeeze(-1).to(features.dtype)
         heads = None
         if self.heads is not None:
-            heads = self.heads(features, named, nodes, situation)
+            heads = self.heads(features, named, situation)
             logit = logit + heads.match_up
         attention = weights[0], weights[1].mT, weights[2].mT
         return NetworkOutput(logit, situation, nodes, *attention, heads)

@@ -7,7 +7,7 @@ import torch
 
 from nba_shots_dag.graphs import shot_graphs
 from nba_shots_dag.graphs.shot_graphs import MIRROR, NODE_FEATURES, ROSTER, ShotGraphs
-from nba_shots_dag.model.features import before_contact, frames_before_contact, match_up, planes
+from nba_shots_dag.model.features import before_contact, boxing_out, frames_before_contact, match_up, planes
 from nba_shots_dag.shots.windows import BALL, DEFENDERS, PLAYERS, SHOOTER, TEAM_MATES
 
 _PLACE = ("at_basket", "near_basket", "from_basket")
@@ -16,7 +16,7 @@ _PRESSURE = ("at_shooter", "near_shooter", "in_front")
 _CONTEST = (*_PRESSURE, "beside", "closing", "at_contest", "heading_to_contest", "behind_shooter")
 _CROWDING = (*_PRESSURE, "at_basket", "near_basket", "at_contest", "heading_to_contest")
 _HISTORY = ("possession_s", "early", "touch_s", "quick", "dribbles", "pass_ft")
-_REBOUNDING = ("near_basket", "heading_to_basket", "speed_along", "extra_height_in")
+_ATTACKERS = slice(SHOOTER, TEAM_MATES.stop)
 _NOW, _EARLIER = -1, slice(None, -1)
 _CHUNK = 4096
 
@@ -26,9 +26,8 @@ class _Scene:
 
     def __init__(self, nodes: np.ndarray) -> None:
         on_the_left = nodes[:, -1, SHOOTER, NODE_FEATURES.index("y_ft")] < 0
-        self.planes = planes(
-            torch.from_numpy(np.where(on_the_left[:, None, None, None], nodes * MIRROR, nodes))
-        )
+        self.nodes = torch.from_numpy(np.where(on_the_left[:, None, None, None], nodes * MIRROR, nodes))
+        self.planes = planes(self.nodes)
 
     def take(self, *names: str) -> np.ndarray:
         return np.stack([self.planes[name].numpy() for name in names], axis=-1)
@@ -110,6 +109,15 @@ def _of_the_shot(scene: _Scene) -> list[np.ndarray]:
 
 
 def _under_the_basket(scene: _Scene) -> list[np.ndarray]:
-    sides = (slice(SHOOTER, TEAM_MATES.stop), DEFENDERS)
-    attack, defence = (scene.ranked(side, "from_basket", *_REBOUNDING)[:, _NOW] for side in sides)
-    return [attack, defence, attack - defence, (attack - defence).sum(axis=1)]
+    """Trees can't add up over players, so each side's sums are made for them."""
+    named = boxing_out(scene.nodes) | {"height": scene.planes["extra_height_in"]}
+    places = np.stack([plane[:, _NOW, :PLAYERS].numpy() for plane in named.values()], axis=-1)
+    nearness = named["soon_at_basket"][:, _NOW, :, None].numpy()
+    shares = [near / near.sum(axis=1, keepdims=True) for near in (nearness, nearness**2)]
+    best_placed = np.argsort(-nearness[:, _ATTACKERS], axis=1, kind="stable")[:, :2]
+    return [
+        *((shares[0] * places)[:, side].sum(axis=1) for side in (_ATTACKERS, DEFENDERS)),
+        *(share[:, _ATTACKERS].sum(axis=1) for share in shares),
+        np.take_along_axis(places, best_placed, axis=1),
+        places[:, SHOOTER],
+    ]

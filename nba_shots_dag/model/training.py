@@ -22,8 +22,7 @@ LOSS_FUNCTIONS: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
     "brier": lambda logit, made: (logit.sigmoid() - made).square(),
     "log_loss": partial(nn.functional.binary_cross_entropy_with_logits, reduction="none"),
 }
-# Near even odds, a Brier score has half the slope of a log loss. The heads are to count alike.
-HEAD_WEIGHTS = {"brier": 0.5, "log_loss": 1.0}
+ACTION_WEIGHT = 0.25
 # Share of the peak learning rate by share of the run. It ends high: the weights keep wandering,
 # and their average, which forgets over AVERAGED_SHARE of the run, is what is kept.
 SCHEDULE = {0.0: 0.0, 0.1: 1.0, 0.45: 0.6, 1.0: 0.6}
@@ -65,7 +64,7 @@ class Trainer:
         self._mirror = torch.tensor(MIRROR, device=self._device)
         shape = (repr(network), self._batch_size, graphs.neighbours.shape[1:])
         self._logits = fast_logits(self._device, steps * fits, shape, settings.bfloat16)
-        self._loss, self._head_weight = LOSS_FUNCTIONS[loss], HEAD_WEIGHTS[loss]
+        self._loss = LOSS_FUNCTIONS[loss]
 
         self._weights: list[Tensor] = list(network.parameters())
         self._averaged = [weight.detach().clone() for weight in self._weights]
@@ -99,6 +98,8 @@ class Trainer:
         with torch.no_grad():
             for weight, averaged in zip(self._weights, self._averaged, strict=True):
                 weight.copy_(averaged)
+        if self.network.heads is not None:
+            self.network.heads.settle(self._graphs.nodes, self._labels)
         return self.network.eval()
 
     def _step(self) -> None:
@@ -110,7 +111,7 @@ class Trainer:
         labels = Labels(*(part.index_select(0, self._rows) for part in self._labels))
         logit, heads = self._logits(self.network, batch)
         loss = known_mean(self._loss, logit, labels.make)
-        (loss + self._head_weight * head_loss(heads, labels) if heads else loss).backward()
+        (loss + head_loss(heads, labels, ACTION_WEIGHT) if heads else loss).backward()
         self._optimiser.step()
         self._average(self._averaged, self._weights, None)
         self._summed_loss += loss.detach()

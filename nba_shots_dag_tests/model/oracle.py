@@ -61,6 +61,6 @@ class Oracle(nn.Module):
             attention.append(weight)
         if network.tuned:
             pooled.append(x[batch[NODE].ptr[1:] - ENTITIES + SHOOTER])
-        situation, nodes = torch.cat(pooled, dim=1), x.unflatten(0, features.shape[:3])
-        heads = network.heads(features, named, nodes, situation)
+        situation = torch.cat(pooled, dim=1)
+        heads = network.heads(features, named, situation)
         return network.head(situation).squeeze(1) + heads.match_up, attention, heads

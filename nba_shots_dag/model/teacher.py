@@ -1,0 +1,40 @@
+"""A jump shot's flight as its label: it says how good the shot was with less luck than the rim."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import logit
+from sklearn.linear_model import LogisticRegression
+
+from nba_shots_dag.graphs.shot_graphs import ShotGraphs
+from nba_shots_dag.model.baselines import LOGISTIC_C
+from nba_shots_dag.model.flight import fit_flight
+from nba_shots_dag.model.shot_features import shot_features
+from nba_shots_dag.model.targets import MAKE
+from nba_shots_dag.shots.windows import SHOOTER
+
+# How much of a label is the flight's verdict. The rest is whether the shot went in.
+FLIGHT_SHARE = 0.9
+# Scaled up this much, the flight's log odds escape the ridge that holds the situation's.
+_UNSHRUNK = 10.0
+_SUREST, _USUAL_FT = 0.995, 20.0
+
+
+def taught_by_flights(graphs: ShotGraphs, targets: pd.DataFrame) -> pd.DataFrame:
+    """`targets` with the makes of shots that have a flight moved towards its verdict.
+
+    A flight alone rates short shots too low and long ones too high, and a model would learn that
+    from it. So the verdict is a logistic regression on the flight's chance and the situation.
+    """
+    logged = targets.dropna(subset=MAKE)
+    by_flight = fit_flight(logged.assign(made=logged[MAKE])).p_make(targets)
+    flown = ~np.isnan(by_flight + targets[MAKE].to_numpy())
+    if not flown.any():
+        return targets
+    odds = _UNSHRUNK * logit(by_flight[flown].clip(1 - _SUREST, _SUREST))
+    beyond_ft = np.linalg.norm(graphs.nodes[flown, -1, SHOOTER, :2], axis=1) - _USUAL_FT
+    by_distance = np.c_[beyond_ft, (beyond_ft - 5).clip(0, 10) * 5, odds * beyond_ft / _UNSHRUNK] / 2
+    features = np.c_[odds, by_distance, shot_features(graphs[flown])]
+    made = targets.loc[flown, MAKE]
+    teacher = LogisticRegression(C=LOGISTIC_C, solver="newton-cholesky").fit(features, made)
+    softened = made + FLIGHT_SHARE * (teacher.predict_proba(features)[:, 1] - made)
+    return targets.assign(**{MAKE: softened.combine_first(targets[MAKE])})
