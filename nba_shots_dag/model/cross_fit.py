@@ -105,7 +105,9 @@ def cross_fit(
     return CrossFit(model, predictions, held_out, _curves(trained), _warnings(graphs.shots[logged]))
 
 
-def _lesson(graphs: ShotGraphs, targets: pd.DataFrame, fold: int | None) -> tuple[ShotGraphs, pd.DataFrame]:
+def _lesson(
+    graphs: ShotGraphs, targets: pd.DataFrame, fold: int | None
+) -> tuple[ShotGraphs, pd.DataFrame]:
     """The games outside `fold`, with a teacher that is fitted to them alone."""
     kept = folds_of(graphs.shots["game_id"]) != fold
     return graphs[kept], taught_by_flights(graphs[kept], targets[kept].reset_index(drop=True))

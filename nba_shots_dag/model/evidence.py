@@ -25,6 +25,8 @@ class Evidence:
 
     action_type: pd.DataFrame
     assisted: pd.DataFrame
+    lead_up: pd.DataFrame
+    centres: pd.DataFrame
     players: pd.DataFrame
     attention: pd.DataFrame
     features: pd.DataFrame  # as `explanations.feature_importance` gives it

@@ -66,7 +66,9 @@ class Heads(nn.Module):
         self.match_up = nn.Linear(MATCH_UP_FEATURES, 1, bias=False)
         self.actions = nn.Linear(situation_width, len(targets.ACTIONS))
         self.rebounder = nn.Sequential(
-            _mlp(len(PLANES) + BOXING_OUT_FEATURES, width, width), nn.SiLU(), nn.Linear(width, 1, bias=False)
+            _mlp(len(PLANES) + BOXING_OUT_FEATURES, width, width),
+            nn.SiLU(),
+            nn.Linear(width, 1, bias=False),
         )
         self.before_contact = _mlp(len(PLANES), width, width)
         self.contact = nn.Linear(width, 1, bias=False)
@@ -87,7 +89,9 @@ class Heads(nn.Module):
         """
         said = []
         for chunk in features.split(_CHUNK):
-            heads = self(chunk, planes(chunk), chunk.new_zeros(len(chunk), self.actions.in_features))
+            heads = self(
+                chunk, planes(chunk), chunk.new_zeros(len(chunk), self.actions.in_features)
+            )
             said.append(torch.column_stack([heads.fouls, heads.offensive_rebound]))
         happened = torch.column_stack([labels.fouls, labels.offensive_rebound])
         logits, shift = torch.cat(said), torch.zeros_like(happened[0])

@@ -7,7 +7,13 @@ import torch
 
 from nba_shots_dag.graphs import shot_graphs
 from nba_shots_dag.graphs.shot_graphs import MIRROR, NODE_FEATURES, ROSTER, ShotGraphs
-from nba_shots_dag.model.features import before_contact, boxing_out, frames_before_contact, match_up, planes
+from nba_shots_dag.model.features import (
+    before_contact,
+    boxing_out,
+    frames_before_contact,
+    match_up,
+    planes,
+)
 from nba_shots_dag.shots.windows import BALL, DEFENDERS, PLAYERS, SHOOTER, TEAM_MATES
 
 _PLACE = ("at_basket", "near_basket", "from_basket")
@@ -26,7 +32,9 @@ class _Scene:
 
     def __init__(self, nodes: np.ndarray) -> None:
         on_the_left = nodes[:, -1, SHOOTER, NODE_FEATURES.index("y_ft")] < 0
-        self.nodes = torch.from_numpy(np.where(on_the_left[:, None, None, None], nodes * MIRROR, nodes))
+        self.nodes = torch.from_numpy(
+            np.where(on_the_left[:, None, None, None], nodes * MIRROR, nodes)
+        )
         self.planes = planes(self.nodes)
 
     def take(self, *names: str) -> np.ndarray:

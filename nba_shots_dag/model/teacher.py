@@ -32,7 +32,9 @@ def taught_by_flights(graphs: ShotGraphs, targets: pd.DataFrame) -> pd.DataFrame
         return targets
     odds = _UNSHRUNK * logit(by_flight[flown].clip(1 - _SUREST, _SUREST))
     beyond_ft = np.linalg.norm(graphs.nodes[flown, -1, SHOOTER, :2], axis=1) - _USUAL_FT
-    by_distance = np.c_[beyond_ft, (beyond_ft - 5).clip(0, 10) * 5, odds * beyond_ft / _UNSHRUNK] / 2
+    by_distance = (
+        np.c_[beyond_ft, (beyond_ft - 5).clip(0, 10) * 5, odds * beyond_ft / _UNSHRUNK] / 2
+    )
     features = np.c_[odds, by_distance, shot_features(graphs[flown])]
     made = targets.loc[flown, MAKE]
     teacher = LogisticRegression(C=LOGISTIC_C, solver="newton-cholesky").fit(features, made)

@@ -1,11 +1,12 @@
-"""Do plays that lie close together share labels that the network never saw?"""
+"""Do plays that lie close together share labels that the network never reads?"""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.graphs.shot_graphs import MIRROR, POSITION, ShotGraphs
+from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION, MIRROR, POSITION, ShotGraphs
+from nba_shots_dag.model.targets import ACTIONS
 from nba_shots_dag.model.trust import EMBEDDING, HeldOutSpace, contest
 
 NEIGHBOURS = 10
@@ -17,22 +18,33 @@ _QUERIES_AT_ONCE = 256
 def neighbour_agreement(
     spaces: Sequence[HeldOutSpace], graphs: ShotGraphs, shots: pd.DataFrame
 ) -> dict[str, pd.DataFrame]:
-    """How often a play's ten nearest, from other games, share its `action_type` and `assisted`.
+    """How often a play's ten nearest, from other games, share each of four labels.
 
-    `spaces` hold situation embeddings in the order of `graphs`, and `shots` the labels. Only makes
-    can be assisted, so for that label both the plays and their neighbours are makes. Each label
+        action_type  the scorer's kind of shot
+        assisted     only makes can be, so both the plays and their neighbours are makes
+        lead_up      exactly the same `ACTIONS`, asked by plays that have any
+        centres      a shooter listed as a centre alone, asked by centres' plays; less is better
+
+    `spaces` hold situation embeddings in the order of `graphs`, and `shots` the labels. Each label
     gets a `trust.contest` against shot location and raw coordinates.
     """
     labelled = graphs.shots[["game_id", "event_id"]].merge(shots, how="left")
-    labels = {
-        "action_type": labelled["action_type"].astype("string").str.casefold().replace("", None),
-        "assisted": labelled["assisted"].where(graphs.shots["made"]),
+    lead_up = labelled.reindex(columns=ACTIONS) @ 2 ** np.arange(len(ACTIONS))
+    is_centre = (graphs.nodes[:, -1, 0, LISTED_POSITION] == (0, 0, 1)).all(axis=1)
+    labels_and_askers = {
+        "action_type": (
+            labelled["action_type"].astype("string").str.casefold().replace("", None),
+            True,
+        ),
+        "assisted": (labelled["assisted"].where(graphs.shots["made"]), True),
+        "lead_up": (lead_up, lead_up.to_numpy() > 0),
+        "centres": (is_centre, is_centre),
     }
     baselines = _baselines(graphs)
     games = pd.factorize(graphs.shots["game_id"], sort=True)[0]
     return {
-        name: _agreement_contest(spaces, baselines, pd.factorize(label)[0], games)
-        for name, label in labels.items()
+        name: _agreement_contest(spaces, baselines, pd.factorize(label)[0], games, askers)
+        for name, (label, askers) in labels_and_askers.items()
     }
 
 
@@ -51,10 +63,11 @@ def _agreement_contest(
     baselines: dict[str, np.ndarray],
     labels: np.ndarray,
     games: np.ndarray,
+    askers: np.ndarray | bool,
 ) -> pd.DataFrame:
     known = labels >= 0
     in_other_games = known.sum() - np.bincount(games, known)[games]
-    may_ask = known & (in_other_games >= NEIGHBOURS)
+    may_ask = askers & known & (in_other_games >= NEIGHBOURS)
     rng = np.random.default_rng(0)
     queries = [
         rng.permutation(np.flatnonzero(may_ask & space.unseen))[: MOST_QUERIES // len(spaces)]

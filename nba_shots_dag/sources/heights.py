@@ -12,6 +12,7 @@ from nba_shots_dag.sources.seasons import list_seasons, season_files, season_fol
 from nba_shots_dag.sources.tables import read_table
 
 HEIGHT_IN = (54, 96)
+_CELL = r"""^(?:([4-7])[-'] ?)?([0-9]{1,2}(?:\.[0-9]+)?)"?$"""
 
 
 class Heights(NamedTuple):
@@ -38,8 +39,8 @@ def _read(path: Path) -> dict[int, float]:
     if "HEIGHT" not in cells:
         return {}
     cells = cells.dropna(subset="HEIGHT")
-    parts = cells.HEIGHT.str.extract(r"""^(?:([4-7])[-'] ?)?([0-9]{1,2}(?:\.[0-9]+)?)"?$""")
-    inches = 12 * parts[0].astype(float).fillna(0) + parts[1].astype(float)
+    feet, rest = (part.astype(float) for _, part in cells.HEIGHT.str.extract(_CELL).items())
+    inches = (12 * feet + rest.where(rest < 12)).fillna(rest)
     expected = "feet and inches such as 6-7 (not the date that a spreadsheet makes of it)"
     refuse_cells(path, cells.HEIGHT, ~inches.between(*HEIGHT_IN), expected)
     return pd.Series(inches.to_numpy(), as_ids(path, cells.PERSON_ID)).to_dict()

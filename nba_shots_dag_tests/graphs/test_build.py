@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -6,11 +7,21 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from nba_shots_dag.graphs.build import build_graphs
 from nba_shots_dag.graphs.settings import GraphSettings
-from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION, ROLE, SHOT_CLOCK, VELOCITY
+from nba_shots_dag.graphs.shot_graphs import (
+    LISTED_POSITION,
+    PASSER,
+    POSSESSION_AGE,
+    ROLE,
+    SHOT_CLOCK,
+    TOUCH,
+    VELOCITY,
+)
+from nba_shots_dag.possessions.shot_touches import add_touches
 from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.shots.doubts import is_sound
 from nba_shots_dag.shots.windows import BALL, DEFENDERS, SHOOTER, TEAM_MATES
 from nba_shots_dag.sources.labels import ATTEMPT_COLUMNS
+from nba_shots_dag.warehouse.tables.touches import SHOT_TOUCH_COLUMNS
 from nba_shots_dag_tests.graphs.games import corrected_game
 
 SETTINGS = GraphSettings()
@@ -20,8 +31,14 @@ SETTINGS = GraphSettings()
 def game(request):
     if request.param == "real":
         folder = request.getfixturevalue("real_data") / "league"
-        return corrected_game(min(folder.glob("*.7z")))
-    return corrected_game(min(request.getfixturevalue("small_league").files.values()))
+        return touched_game(min(folder.glob("*.7z")))
+    return touched_game(min(request.getfixturevalue("small_league").files.values()))
+
+
+@cache
+def touched_game(path):
+    tracking, shots = corrected_game(path)
+    return tracking, add_touches(shots, tracking, None)
 
 
 def each_found(shots):
@@ -58,6 +75,22 @@ def test_the_balls_last_moments_and_a_late_whistle_reach_no_graph(game):
             assert fingerprint(changed, shot) == fingerprint(tracking, shot)
 
 
+def test_a_foul_that_stops_and_resets_the_clocks_and_ends_the_tracking_changes_no_graph(game):
+    """The touch is followed afresh, so this holds for all that leads from frames to a graph."""
+    tracking, shots = game
+    untouched = shots.drop(columns=[column.name for column in SHOT_TOUCH_COLUMNS])
+    for shot, release_ms in each_found(untouched)[::12]:
+        play = tracking.take(abs(tracking.unix_ms - release_ms) < 30_000)
+        whistled = play.unix_ms > release_ms - 900
+        fouled = replace(
+            play,
+            game_clock=np.where(whistled, play.game_clock[whistled][0], play.game_clock),
+            shot_clock=np.where(whistled, 14.0, play.shot_clock),
+        ).take(play.unix_ms <= release_ms)
+        plain, stopped = (fingerprint(t, add_touches(shot, t, None)) for t in (play, fouled))
+        assert stopped == plain
+
+
 def test_outcomes_and_descriptions_change_only_the_labels(game):
     tracking, shots = game
     attempts = shots[list(ATTEMPT_COLUMNS)].copy()
@@ -66,7 +99,9 @@ def test_outcomes_and_descriptions_change_only_the_labels(game):
     attempts[told] = attempts[told].sample(frac=1, random_state=0).set_axis(attempts.index)
     graphs = build_graphs(tracking, shots, SETTINGS)
     # The scorer's facts may keep a shot from the models, but change nothing in its graph.
-    retold = correct_shots(tracking, attempts).assign(doubts=shots["doubts"])
+    retold = add_touches(correct_shots(tracking, attempts), tracking, None).assign(
+        doubts=shots["doubts"]
+    )
     permuted = build_graphs(tracking, retold, SETTINGS)
     assert not permuted.shots["made"].equals(graphs.shots["made"])
     assert replace(permuted, shots=graphs.shots).fingerprint() == graphs.fingerprint()
@@ -94,6 +129,22 @@ def test_nodes_are_the_shooter_team_mates_defenders_and_ball(game):
     nearest_ft = np.linalg.norm(release[:, DEFENDERS.start, :2] - release[:, SHOOTER, :2], axis=1)
     assert_allclose(nearest_ft, found["closest_defender_ft"], atol=0.02)
     assert ((release[..., SHOT_CLOCK] >= 0) & (release[..., SHOT_CLOCK] <= 24)).all()
+
+
+def test_the_touch_the_pass_and_the_possessions_age_are_on_their_nodes(game):
+    tracking, shots = game
+    found, graphs = shots[is_sound(shots)], build_graphs(tracking, shots, SETTINGS)
+    release, passed = graphs.nodes[:, -1], found["passer_id"].notna().to_numpy()
+    touch_s, dribbles, pass_ft = release[passed, SHOOTER, TOUCH].T
+    assert_allclose(touch_s, found["touch_seconds"][passed], atol=1e-4)
+    assert_array_equal(dribbles, found["dribbles"][passed])
+    assert 8 < np.median(pass_ft) < 25
+    assert not release[~passed, SHOOTER, TOUCH.stop - 1].any()
+    passers = graphs.player_ids[release[:, :BALL, PASSER] == 1]
+    assert_array_equal(passers, found["passer_id"][passed])
+    age_s = release[:, SHOOTER, POSSESSION_AGE]
+    assert np.corrcoef(age_s, release[:, SHOOTER, SHOT_CLOCK])[0, 1] < -0.7
+    assert ((age_s >= 0) & (age_s <= 24)).all()
 
 
 def test_a_history_of_one_frame_is_held_still(game):

@@ -11,7 +11,14 @@ from nba_shots_dag.graphs.shot_graphs import (
     ShotGraphs,
     nearest_neighbours,
 )
-from nba_shots_dag.model.targets import ACTIONS, AND_ONE, OFFENSIVE_REBOUND, REBOUNDER, makes_only
+from nba_shots_dag.model.targets import (
+    ACTIONS,
+    AND_ONE,
+    FOULED_MISS,
+    MAKE,
+    OFFENSIVE_REBOUND,
+    REBOUNDER,
+)
 
 
 def known_shots(games=40, per_game=150, teams=10, seed=0):
@@ -80,14 +87,20 @@ def graphs_of(shots, offsets_s=(1.0, 0.4, 0.0)):
 
 
 def targets_of(graphs, shots):
-    """Targets in which fouls, rebounds and actions are drawn by lot, more often near the basket."""
+    """Targets drawn by lot: fouls more often near the basket, and flights that tell the outcome."""
     rng, rows = np.random.default_rng(1), graphs.shots[["game_id", "event_id"]].merge(shots)
-    fouled = rng.random(len(rows)) < 0.05 + 0.4 * np.exp(-rows["shot_distance_ft"] / 8)
-    rebounder = pd.Series(rng.integers(2, 10, len(rows))).mask(rows["made"])
+    made, count = rows["made"], len(rows)
+    fouled = rng.random(count) < 0.1 + 0.4 * np.exp(-rows["shot_distance_ft"] / 8)
+    rebounder = pd.Series(rng.integers(2, 10, count)).mask(made | fouled)
     drawn = {
-        AND_ONE: fouled.astype(float).where(rows["made"]),
-        OFFENSIVE_REBOUND: (rebounder < 5).astype(float).mask(rows["made"]),
+        MAKE: made.astype(float).where(made | ~fouled),
+        FOULED_MISS: (fouled & ~made).astype(float),
+        AND_ONE: fouled.astype(float).where(made),
+        OFFENSIVE_REBOUND: (rebounder < 5).astype(float).where(rebounder.notna()),
         REBOUNDER: rebounder,
-        **{kind: rng.integers(2, size=len(rows)) for kind in ACTIONS},
+        **{kind: rng.integers(2, size=count).astype(float) for kind in ACTIONS},
+        "entry_angle_deg": 45.0,
+        "depth_ft": 0.2,
+        "off_line_ft": rng.normal(0, np.where(made, 0.15, 0.6)),
     }
-    return rows.join(makes_only(graphs).assign(**drawn)).assign(time_to_shoot_s=rows["shot_clock"])
+    return rows.assign(**drawn, time_to_shoot_s=rows["shot_clock"])

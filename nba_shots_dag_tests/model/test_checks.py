@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from nba_shots_dag.model.checks import CHECKS, calibration_checks, judge_challenger
+from nba_shots_dag.model.checks import CHECKS, calibration_checks, head_checks, judge_challenger
 from nba_shots_dag_tests.model.known_shots import known_shots, predictions_of
 
 SHOTS = known_shots()
@@ -13,14 +13,23 @@ def checks_of(p_make, shots=SHOTS, simulated=False):
     return calibration_checks(predictions_of(shots, shot_quality=p_make), simulated=simulated)
 
 
+def checks_of_a_head(p):
+    chances = SHOTS.assign(head="and_one", model="shot_quality", p=p, happened=SHOTS["made"])
+    return head_checks(chances, simulated=False)
+
+
 def failed(checks):
     return {check.name for check in checks if not check.passed}
 
 
 def test_the_true_probabilities_pass_every_check():
-    assert {check.name for check in checks_of(TRUTH) if check.passed} == set(CHECKS) - {
-        "heads_sound"
-    }
+    checks = checks_of(TRUTH) + checks_of_a_head(TRUTH)
+    assert {check.name for check in checks if check.passed} == set(CHECKS)
+
+
+@pytest.mark.parametrize("p", [TRUTH - 0.05, TRUTH + 0.4 * (SHOTS["made"] - TRUTH)])
+def test_a_head_that_is_off_or_reads_its_outcome_fails(p):
+    assert failed(checks_of_a_head(p)) == {"heads_sound"}
 
 
 @pytest.mark.parametrize(
@@ -52,6 +61,14 @@ def test_one_game_cannot_show_that_a_model_beats_the_constant():
 def test_a_challenger_must_be_no_worse(challenger, champion, takes_over):
     tables = [predictions_of(SHOTS, shot_quality=p) for p in (challenger, champion)]
     assert judge_challenger(*tables, checks=[]).takes_over == takes_over
+
+
+@pytest.mark.parametrize(("blur", "takes_over"), [(0.25, True), (3, False)])
+def test_a_challenger_that_adds_heads_need_only_be_not_clearly_worse(blur, takes_over):
+    worse = (TRUTH + blur * (BLURRED - TRUTH)).clip(0, 1)
+    tables = [predictions_of(SHOTS, shot_quality=p) for p in (worse, TRUTH)]
+    assert not judge_challenger(*tables, checks=[]).takes_over
+    assert judge_challenger(*tables, checks=[], adds_heads=True).takes_over == takes_over
 
 
 def test_a_better_challenger_that_failed_a_check_is_rejected():

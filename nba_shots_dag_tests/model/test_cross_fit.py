@@ -9,13 +9,15 @@ import torch
 from pandas.testing import assert_frame_equal
 
 from nba_shots_dag.errors import NbaShotsError, TooFewGamesError
+from nba_shots_dag.model.chances import shot_chances
 from nba_shots_dag.model.comparison import SHOT_KEY, brier_gain, of_model, with_outcomes
 from nba_shots_dag.model.cross_fit import cross_fit
 from nba_shots_dag.model.folds import fold_of, folds_of
 from nba_shots_dag.model.settings import PRESETS, ModelSettings
 from nba_shots_dag.model.shot_model import ShotModel
+from nba_shots_dag.model.targets import FOULED_MISS, HEADS, MAKE, makes_only
 from nba_shots_dag_tests.graphs.games import league_graphs
-from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots
+from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots, targets_of
 
 MODELS = {
     "constant",
@@ -30,6 +32,8 @@ TINY = ModelSettings(width=8, members=2, epochs=1)
 BRIER_ONLY = replace(PRESETS["demo"], losses=("brier",))
 SHOTS = known_shots(games=8, per_game=30)
 GRAPHS = graphs_of(SHOTS)
+TARGETS = targets_of(GRAPHS, SHOTS)
+HEIGHT_IN = {shooter: 70 + shooter % 10 * 3 for shooter in SHOTS["shooter_id"]}
 
 
 def relabelled(graphs, **columns):
@@ -38,7 +42,7 @@ def relabelled(graphs, **columns):
 
 @pytest.fixture(scope="module")
 def fit():
-    return cross_fit(GRAPHS, TINY)
+    return cross_fit(GRAPHS, TINY, targets=TARGETS, height_in=HEIGHT_IN)
 
 
 @pytest.fixture(scope="module")
@@ -52,26 +56,41 @@ def test_folds_are_fixed_by_the_game_id_and_even():
     assert np.bincount(folds_of(games)).min() > 170
 
 
-def test_every_shot_is_scored_once_by_every_model(fit):
+def test_every_logged_shot_is_scored_once_by_every_model(fit):
     predictions = fit.predictions
-    assert predictions["model"].value_counts().to_dict() == dict.fromkeys(MODELS, len(GRAPHS))
+    assert predictions["model"].value_counts().to_dict() == dict.fromkeys(
+        MODELS, TARGETS[MAKE].count()
+    )
     assert predictions["fold"].tolist() == predictions["game_id"].map(fold_of).tolist()
     assert predictions["p_make"].between(0, 1, inclusive="neither").all()
 
 
-def test_a_folds_outcomes_and_anyones_identity_do_not_touch_its_predictions(fit):
-    fold, made = fit.predictions["fold"][0], GRAPHS.shots["made"]
-    flipped = made ^ (folds_of(GRAPHS.shots["game_id"]) == fold)
-    changed = relabelled(GRAPHS, made=flipped, shooter_id=1, team_id=2, opponent_id=3)
-    again = cross_fit(replace(changed, player_ids=GRAPHS.player_ids * 0), TINY).predictions
+def test_every_attempt_has_each_heads_chance(fit):
+    chances = shot_chances(fit.chances)
+    assert len(chances) == len(GRAPHS) > TARGETS[MAKE].count()
+    assert chances.notna().all(axis=None)
+    assert (chances["p_foul"] > chances["p_fouled_miss"]).all()
+    assert chances["p_fouled_miss"].mean() == pytest.approx(TARGETS[FOULED_MISS].mean(), abs=0.02)
+
+
+def test_a_folds_outcomes_flights_and_anyones_identity_do_not_touch_its_chances(fit):
+    fold, learned = fit.chances["fold"][0], makes_only(GRAPHS).columns
+    own = folds_of(GRAPHS.shots["game_id"]) == fold
+    targets = TARGETS.copy()
+    targets.loc[own, learned] = TARGETS.loc[own, learned].to_numpy()[::-1]
+    changed = relabelled(GRAPHS, made=targets[MAKE] == 1, shooter_id=1, team_id=2, opponent_id=3)
+    changed = replace(changed, player_ids=GRAPHS.player_ids + 1)
+    height_in = {player + 1: inches for player, inches in HEIGHT_IN.items()}
+    again = cross_fit(changed, TINY, targets=targets, height_in=height_in).chances
     held_out = again["fold"] == fold
-    assert_frame_equal(again[held_out], fit.predictions[held_out], check_exact=True)
-    assert not again[~held_out].equals(fit.predictions[~held_out])
+    assert_frame_equal(again[held_out], fit.chances[held_out], check_exact=True)
+    moved = again["p"] != fit.chances["p"]
+    assert set(again.loc[moved, "head"]) == {MAKE, *HEADS}
 
 
 def test_a_stored_model_repeats_its_held_out_predictions(fit, tmp_path):
     fit.model.save(tmp_path)
-    assert_frame_equal(ShotModel.load(tmp_path).predict(GRAPHS), fit.predictions, atol=1e-6)
+    assert_frame_equal(ShotModel.load(tmp_path).chances(GRAPHS), fit.chances, atol=1e-6)
 
 
 def test_a_new_game_has_no_fold(fit):
@@ -93,8 +112,10 @@ def test_graphs_of_other_frames_are_refused(fit):
         fit.model.predict(graphs_of(SHOTS, offsets_s=(2.0, 0.4, 0.0)))
 
 
-def test_a_model_of_log_loss_alone_has_its_networks_for_embeddings():
+def test_a_model_of_log_loss_and_makes_alone_has_networks_for_embeddings_and_no_heads():
     model = cross_fit(GRAPHS, replace(TINY, losses=("log_loss",), members=1)).model
+    given = shot_chances(model.chances(GRAPHS[:5])).filter(like="p_").dropna(axis=1, how="all")
+    assert list(given) == ["p_make"]
     networks = [model.network, *map(model.held_out_network, model.baselines)]
     assert len({network.head.bias.item() for network in networks}) == len(networks)
 

@@ -16,14 +16,14 @@ class ReadsOneEntity(torch.nn.Module):
 
     def __init__(self, read, attended):
         super().__init__()
-        self.read, self.attended = read, attended
+        self.read, self.attended, self.device = read, attended, torch.device("cpu")
         self.scale = torch.nn.Parameter(torch.tensor(0.1))
 
     def run(self, features, neighbours, distances_ft):
         logit = self.scale * features[:, -1, self.read, 0] + 1e-4 * features.sum(dim=(1, 2, 3))
         weights = torch.ones(features.shape[:3])
         weights[..., self.read], weights[..., self.attended] = 0, 2
-        return NetworkOutput(logit, logit, features, weights, distances_ft, distances_ft)
+        return NetworkOutput(logit, logit, features, weights, distances_ft, distances_ft, None)
 
 
 def test_the_mask_finds_the_one_input_that_matters():

@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
+from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION
+from nba_shots_dag.model.targets import ACTIONS
 from nba_shots_dag.model.trust import HeldOutSpace
 from nba_shots_dag.model.trust_players import player_identification
 from nba_shots_dag.model.trust_plays import nearest_in_other_games, neighbour_agreement
@@ -91,3 +93,17 @@ def test_location_weights_follow_where_a_player_shoots_and_not_how_often():
     alike = weights.T.corr()
     assert alike.loc[1, 2] > 0.8
     assert alike.loc[3, 4] < 0.1
+
+
+def test_an_embedding_of_the_roster_is_told_from_one_of_the_actions():
+    screened = (SHOTS["event_id"] % 3 == 0).astype(float)
+    shots = SHOTS.assign(**dict.fromkeys(ACTIONS, 0.0) | {"ball_screen": screened})
+    of_roster = agreement(GRAPHS.nodes[:, -1, 0, LISTED_POSITION] + NOISE[:, :3] / 100, shots=shots)
+    of_actions = agreement(one_hot(screened) + NOISE[:, :2] / 100, shots=shots)
+    assert of_roster["centres"].loc["embedding", "mean"] == 1
+    assert of_actions["centres"].loc["embedding", "mean"] < 0.3
+    assert of_actions["lead_up"].loc["embedding", ["trials", "mean"]].tolist() == [
+        screened.sum(),
+        1,
+    ]
+    assert of_roster["lead_up"].loc["embedding", "mean"] < 0.4
