@@ -32,6 +32,9 @@ CRASH_S = 0.8
 # and a ball that is knocked loose or players who let up would give it away.
 BEFORE_CONTACT_S = 0.36
 
+# The planes of how the shooter came by the ball, and of how long he has left.
+HISTORY = ("possession_s", "early", "touch_s", "quick", "dribbles", "pass_ft", "hurried")
+
 _SHOOTER, _BALL = slice(SHOOTER, SHOOTER + 1), slice(BALL, BALL + 1)
 
 
@@ -96,13 +99,13 @@ def geometry(nodes: Tensor) -> dict[str, Tensor]:
 
 
 def match_up(named: dict[str, Tensor]) -> Tensor:
-    """[shots, MATCH_UP_FEATURES]: the shooter's and his defenders' size, and the hurry.
+    """[shots, MATCH_UP_FEATURES]: the shooter's and his defenders' size, and the `HISTORY`.
 
     Each is there once for every shot, and once more for those near the basket.
     """
     now = {name: plane[:, -1] for name, plane in named.items()}
     guarding = now["near_shooter"][:, DEFENDERS]
-    own = [now[name][:, SHOOTER] for name in (*ROSTER, "hurried")]
+    own = [now[name][:, SHOOTER] for name in (*ROSTER, *HISTORY)]
     facts = torch.stack([*own, (now["extra_height_in"][:, DEFENDERS] * guarding).sum(1)], dim=1)
     return torch.cat([facts, facts * now["close_shot"][:, _SHOOTER]], dim=1)
 

@@ -16,7 +16,7 @@ from torch_geometric.data import HeteroData
 
 from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES, ROSTER, SHOT_CLOCK
-from nba_shots_dag.model.features import GEOMETRY, PLANES, feet_from_shooter, planes
+from nba_shots_dag.model.features import GEOMETRY, HISTORY, feet_from_shooter, planes
 from nba_shots_dag.model.heads import HeadOutput, Heads
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.shots.windows import ENTITIES, SHOOTER
@@ -104,9 +104,9 @@ class ShotNetwork(nn.Module):
         super().__init__()
         width, self.frames = settings.width, len(offsets_s)
         self.tuned = settings.architecture == "tuned"
-        self.inputs = [n for n in (PLANES if self.tuned else NODE_FEATURES) if n not in ROSTER]
-        if not has_heads:
-            self.inputs = [*NODE_FEATURES[: SHOT_CLOCK + 1], *GEOMETRY * self.tuned]
+        own = [name for name in NODE_FEATURES if name not in ROSTER + HISTORY]
+        own = own if has_heads else list(NODE_FEATURES[: SHOT_CLOCK + 1])
+        self.inputs = [*own, *GEOMETRY * self.tuned]
         self.encoder = nn.Linear(len(self.inputs), width)
         if self.tuned:
             self.frame = nn.Parameter(torch.zeros(self.frames, 1, width))

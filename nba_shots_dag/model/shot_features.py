@@ -21,7 +21,6 @@ _MOTION = ("speed_along", "speed_across", "speed")
 _PRESSURE = ("at_shooter", "near_shooter", "in_front")
 _CONTEST = (*_PRESSURE, "beside", "closing", "at_contest", "heading_to_contest", "behind_shooter")
 _CROWDING = (*_PRESSURE, "at_basket", "near_basket", "at_contest", "heading_to_contest")
-_HISTORY = ("possession_s", "early", "touch_s", "quick", "dribbles", "pass_ft")
 _ATTACKERS = slice(SHOOTER, TEAM_MATES.stop)
 _NOW, _EARLIER = -1, slice(None, -1)
 _CHUNK = 4096
@@ -111,7 +110,6 @@ def _of_the_shot(scene: _Scene) -> list[np.ndarray]:
         take("x_ft")[:, 0, :PLAYERS].mean(axis=1),
         listed[:, [SHOOTER, DEFENDERS.start]],
         (listed * take("near_shooter")[:, _NOW])[:, DEFENDERS].sum(axis=1),
-        take(*_HISTORY)[:, _NOW, SHOOTER],
         match_up(scene.planes).numpy(),
     ]
 

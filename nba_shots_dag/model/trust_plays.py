@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION, MIRROR, POSITION, ShotGraphs
+from nba_shots_dag.graphs.shot_graphs import MIRROR, NODE_FEATURES, POSITION, ShotGraphs
 from nba_shots_dag.model.targets import ACTIONS
 from nba_shots_dag.model.trust import EMBEDDING, HeldOutSpace, contest
 
@@ -23,14 +23,14 @@ def neighbour_agreement(
         action_type  the scorer's kind of shot
         assisted     only makes can be, so both the plays and their neighbours are makes
         lead_up      exactly the same `ACTIONS`, asked by plays that have any
-        centres      a shooter listed as a centre alone, asked by centres' plays; less is better
+        centres      a shooter listed as a centre, asked by centres' plays; less is better
 
     `spaces` hold situation embeddings in the order of `graphs`, and `shots` the labels. Each label
     gets a `trust.contest` against shot location and raw coordinates.
     """
     labelled = graphs.shots[["game_id", "event_id"]].merge(shots, how="left")
     lead_up = labelled.reindex(columns=ACTIONS) @ 2 ** np.arange(len(ACTIONS))
-    is_centre = (graphs.nodes[:, -1, 0, LISTED_POSITION] == (0, 0, 1)).all(axis=1)
+    is_centre = graphs.nodes[:, -1, 0, NODE_FEATURES.index("is_center")] == 1
     labels_and_askers = {
         "action_type": (
             labelled["action_type"].astype("string").str.casefold().replace("", None),
