@@ -1,35 +1,46 @@
-"""Held-out Brier scores, with the games that shaped the design apart from those that did not.
+"""The champion's held-out scores, with the games that shaped the design apart from the others.
 
-    python -m benchmarks.quality GRAPHS... [--preset thorough] [--device cuda]
-                                 [--ablations] [--ball-shown GRAPHS...]
+    python -m benchmarks.quality HOME [--against OTHER_HOME] [--fouls] [--ablations] [--device cuda]
 
-GRAPHS are the `graphs.npz` files of a home; those after --ball-shown come from a home that was
-run with `ball_hidden_s: 0`.
+--against compares with another home's champion, on the shots that both scored. --fouls shows what
+a foul's head would gain by seeing more. --ablations trains again, with one change at a time.
 """
 
 import argparse
 import hashlib
-import time
 from dataclasses import replace
 from pathlib import Path
 
+import lightgbm
+import numpy as np
+import pandas as pd
+import torch
 from joblib import Parallel, delayed
 
 from benchmarks.timing import print_table
-from nba_shots_dag.graphs.shot_graphs import ShotGraphs
-from nba_shots_dag.model.calibration import brier, score_table
-from nba_shots_dag.model.checks import calibration_checks
+from nba_shots_dag.home import Home
+from nba_shots_dag.model.baselines import BOOSTING
+from nba_shots_dag.model.calibration import auc, brier, score_table
 from nba_shots_dag.model.comparison import brier_gain, of_model, with_outcomes
 from nba_shots_dag.model.cross_fit import cross_fit
+from nba_shots_dag.model.features import before_contact
+from nba_shots_dag.model.folds import FOLDS, folds_of
+from nba_shots_dag.model.head_scores import head_calibration, head_scores
 from nba_shots_dag.model.settings import PRESETS
+from nba_shots_dag.model.shot_features import shot_features
+from nba_shots_dag.model.targets import ACTIONS, FOULED_MISS, read_targets
+from nba_shots_dag.shots.arcs import ARC_COLUMNS
+from nba_shots_dag.storage.games import load_attempt_graphs
+from nba_shots_dag.storage.models import champion
+from nba_shots_dag.warehouse.reader import Warehouse
 
-ABLATIONS = {
+OTHER_SETTINGS = {
     "the paper's network": {"architecture": "paper", "layers": 2},
-    "one member": {"members": 1},
+    "four members": {"members": 4},
     "two layers": {"layers": 2},
     "twice the epochs": {"epochs": 24},
-    "float32 throughout": {"bfloat16": False},
 }
+UNLEARNED = {"no flights": ARC_COLUMNS, "no actions": ACTIONS}
 
 
 def confirms(game_id):
@@ -37,18 +48,16 @@ def confirms(game_id):
     return hashlib.sha256(f"confirm{game_id}".encode()).digest()[0] % 3 == 0
 
 
-def load(files):
-    return ShotGraphs.concatenate([ShotGraphs.load(path) for path in files])
+def graphs_and_targets(home, stored):
+    graphs = load_attempt_graphs(home, stored.card["games"], stored.graph_settings)
+    with Warehouse(home) as warehouse:
+        names = ("shots", "fouled_misses", "events", "actions")
+        return graphs, read_targets(graphs, *(warehouse.table(f"FROM {name}") for name in names))
 
 
-def in_processes(work, jobs):
-    return Parallel(n_jobs=-1)(map(delayed(work), jobs))
-
-
-def held_out(graphs, settings, device):
-    return with_outcomes(
-        cross_fit(graphs, settings, device, in_processes).predictions, graphs.shots
-    )
+def parts_of(rows):
+    confirming = rows["game_id"].map(confirms)
+    return {"exploration": rows[~confirming], "confirmation": rows[confirming], "all": rows}
 
 
 def score_and_lead(model, rival):
@@ -57,49 +66,79 @@ def score_and_lead(model, rival):
     return f"{brier(model['made'], model['p_make']):.4f}", lead
 
 
-def print_leads(scored):
-    confirming = scored["game_id"].map(confirms)
-    parts = {"all": scored, "exploration": scored[~confirming], "confirmation": scored[confirming]}
+def print_leads(scored, rivals):
     rows = [
-        (
-            f"{name}, {part['game_id'].nunique()}",
-            model,
-            *score_and_lead(of_model(part, model), of_model(part, "boosting")),
-        )
-        for name, part in parts.items()
-        for model in ("boosting", "gnn_brier", "shot_quality")
+        (f"{name}, {part['game_id'].nunique()}", rival, *score_and_lead(part, theirs))
+        for rival, theirs in rivals.items()
+        for name, part in parts_of(of_model(scored)).items()
     ]
-    print_table(["games", "model", "Brier", "lead over boosting (95%)"], rows)
+    print_table(["games", "rival", "shot_quality", "its lead (95%)"], rows)
 
 
-def print_ablations(graphs, ball_shown, device):
-    """Each is one change from the standard preset's `gnn_brier`."""
-    standard = replace(PRESETS["standard"], losses=("brier",))
-    trials = {"none": (graphs, standard)}
-    trials |= {name: (graphs, replace(standard, **change)) for name, change in ABLATIONS.items()}
-    if ball_shown:
-        trials["the ball shown to the end"] = load(ball_shown), standard
-    scored = {name: of_model(held_out(*each, device), "gnn_brier") for name, each in trials.items()}
+def print_fouls(graphs, targets):
+    """Boosting's AUC for a fouled miss, as it is shown more of the contact and of the ball."""
+    known = targets[FOULED_MISS].notna().to_numpy()
+    graphs, fouled = graphs[known], targets[FOULED_MISS].to_numpy()[known]
+    nodes, folds = torch.from_numpy(graphs.nodes), folds_of(graphs.shots["game_id"])
+    views = {
+        f"players, up to {offset_s:g} s before": before_contact(nodes, frames).numpy()
+        for frames, offset_s in list(enumerate(graphs.offsets_s, start=1))[2:]
+    } | {"all that the make's head sees": graphs.nodes}
+    rows = []
+    for name, view in views.items():
+        features, p = shot_features(replace(graphs, nodes=view)), np.zeros(len(graphs))
+        for fold in range(FOLDS):
+            data = lightgbm.Dataset(features[folds != fold], fouled[folds != fold])
+            trees = lightgbm.train(BOOSTING | {"num_leaves": 7}, data, 300)
+            p[folds == fold] = trees.predict(features[folds == fold])
+        rows.append((name, f"{auc(fouled, p):.3f}"))
+    print_table(["shown", "AUC"], rows)
+
+
+def print_ablations(graphs, targets, height_in, device):
+    def held_out(settings=PRESETS["standard"], targets=targets, height_in=height_in):
+        fit = cross_fit(
+            graphs, settings, device, in_processes, targets=targets, height_in=height_in
+        )
+        return of_model(with_outcomes(fit.predictions, graphs.shots))
+
+    scored = {"none": held_out(), "no heights": held_out(height_in=None)}
+    for name, change in OTHER_SETTINGS.items():
+        scored[name] = held_out(replace(PRESETS["standard"], **change))
+    for name, columns in UNLEARNED.items():
+        scored[name] = held_out(targets=targets.assign(**dict.fromkeys(columns, np.nan)))
     rows = [(name, *score_and_lead(model, scored["none"])) for name, model in scored.items()]
     print_table(["change", "Brier", "gain (95%)"], rows)
 
 
-def main(files, preset, device, ablations, ball_shown):
-    graphs, started = load(files), time.perf_counter()
-    scored = held_out(graphs, PRESETS[preset], device)
-    print(f"{preset} on {device}: {len(graphs):,} shots, {time.perf_counter() - started:.0f} s")
-    print(score_table(scored).round(4).to_string(index=False))
-    print(*calibration_checks(scored, simulated=False), sep="\n")
-    print_leads(scored)
+def in_processes(work, jobs):
+    return Parallel(n_jobs=-1)(map(delayed(work), jobs))
+
+
+def main(home, against, fouls, ablations, device):
+    stored = champion(home)
+    scored, chances = stored.predictions(), pd.read_parquet(stored.chances_file)
+    graphs, targets = graphs_and_targets(home, stored)
+    print(score_table(scored).round(4).to_string(index=False), *stored.checks, sep="\n")
+    rivals = {name: of_model(scored, name) for name in ("shot_log", "boosting")}
+    if against:
+        rivals["the other home"] = of_model(champion(against).predictions())
+    print_leads(scored, rivals)
+    for name, part in parts_of(chances).items():
+        print(name, head_scores(part, targets).round(4).to_string(index=False), sep="\n")
+    print(head_calibration(chances, targets).round(3).to_string(index=False))
+    extra_height_in = stored.load().extra_height_in
+    if fouls:
+        print_fouls(graphs.with_heights(extra_height_in), targets)
     if ablations:
-        print_ablations(graphs, ball_shown, device)
+        print_ablations(graphs, targets, extra_height_in, device)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", type=Path, nargs="+", metavar="GRAPHS")
-    parser.add_argument("--preset", default="standard", choices=PRESETS)
-    parser.add_argument("--device", default="cpu")
+    parser.add_argument("home", type=lambda path: Home(Path(path).resolve()))
+    parser.add_argument("--against", type=lambda path: Home(Path(path).resolve()))
+    parser.add_argument("--fouls", action="store_true")
     parser.add_argument("--ablations", action="store_true")
-    parser.add_argument("--ball-shown", type=Path, nargs="+", metavar="GRAPHS")
+    parser.add_argument("--device", default="cpu")
     main(**vars(parser.parse_args()))

@@ -33,7 +33,7 @@ def oracle_epoch(oracle, optimiser, batches, device):
     for batch in batches:
         batch = batch.to(device)
         optimiser.zero_grad()
-        loss = LOSS_FUNCTIONS["brier"](oracle(batch), batch.y)
+        loss = LOSS_FUNCTIONS["brier"](oracle(batch), batch.y).mean()
         loss.backward()
         optimiser.step()
     return loss.item()

@@ -131,7 +131,7 @@ def test_nodes_are_the_shooter_team_mates_defenders_and_ball(game):
     assert ((release[..., SHOT_CLOCK] >= 0) & (release[..., SHOT_CLOCK] <= 24)).all()
 
 
-def test_the_touch_the_pass_and_the_possessions_age_are_on_their_nodes(game):
+def test_the_touch_and_the_pass_are_on_their_nodes(game):
     tracking, shots = game
     found, graphs = shots[is_sound(shots)], build_graphs(tracking, shots, SETTINGS)
     release, passed = graphs.nodes[:, -1], found["passer_id"].notna().to_numpy()
@@ -142,9 +142,22 @@ def test_the_touch_the_pass_and_the_possessions_age_are_on_their_nodes(game):
     assert not release[~passed, SHOOTER, TOUCH.stop - 1].any()
     passers = graphs.player_ids[release[:, :BALL, PASSER] == 1]
     assert_array_equal(passers, found["passer_id"][passed])
-    age_s = release[:, SHOOTER, POSSESSION_AGE]
-    assert np.corrcoef(age_s, release[:, SHOOTER, SHOT_CLOCK])[0, 1] < -0.7
-    assert ((age_s >= 0) & (age_s <= 24)).all()
+
+
+@pytest.mark.parametrize("start_ft", [(60, 0, 4), (0, 0, 10)], ids=["back court", "rim"])
+def test_a_possessions_age_runs_from_mid_court_or_the_rim_or_else_the_shot_clock(game, start_ft):
+    tracking, shots = game
+    shot, release_ms = each_found(shots[shots["lead_up_s"] > 3])[3]
+    court, basket = tracking.competition.court, shot["basket"].item()
+    towards_mid_court = 1 - 2 * basket
+    ball = np.tile([*court.baskets[basket] + (20 * towards_mid_court, 0), 4], (len(tracking), 1))
+    now = build_graphs(replace(tracking, ball=ball), shot, SETTINGS).nodes[0, -1, SHOOTER]
+    assert now[POSSESSION_AGE] == pytest.approx(24 - now[SHOT_CLOCK])
+
+    start = np.searchsorted(tracking.unix_ms, release_ms - 2500)
+    ball[start] = np.r_[court.baskets[basket], 0] + np.multiply(start_ft, (towards_mid_court, 1, 1))
+    now = build_graphs(replace(tracking, ball=ball), shot, SETTINGS).nodes[0, -1, SHOOTER]
+    assert now[POSSESSION_AGE] == pytest.approx((release_ms - tracking.unix_ms[start]) / 1000)
 
 
 def test_a_history_of_one_frame_is_held_still(game):

@@ -2,16 +2,22 @@
 
 import io
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
 from unittest.mock import Mock
 
+import mlflow
 import pytest
 
+from nba_shots_dag.answers.explain import explain
 from nba_shots_dag.home import FORMAT_VERSION
+from nba_shots_dag.model.checks import Verdict
+from nba_shots_dag.model.comparison import of_model
 from nba_shots_dag.pipeline.games import load_graphs
 from nba_shots_dag.pipeline.registry import champion
+from nba_shots_dag.warehouse.reader import Warehouse
 from nba_shots_dag_tests.defs.test_tracker import runs_of
 from nba_shots_dag_tests.homes import Site, nba_shots
 
@@ -66,6 +72,15 @@ def test_a_home_of_format_1_answers_and_then_migrates_with_all_that_it_holds(
         )
 
     assert_answers()
+    game_id = shot.split(":")[0]
+    released = of_model(model.predictions()).query("game_id == @game_id")["p_make"].tolist()
+    [old_graphs] = home.games.glob(f"{game_id}/shot_graphs/*/graphs.npz")
+    old_graphs = shutil.copy(old_graphs, tmp_path)
+    with Warehouse(home) as warehouse:
+        assert explain(warehouse, shot, beside_nearest=False).page
+
+    judge = Mock(return_value=Verdict(False, "As told."))
+    monkeypatch.setattr("nba_shots_dag.pipeline.registry.judge_challenger", judge)
     monkeypatch.setattr("nba_shots_dag.model.study.study_model", Mock())
     monkeypatch.setattr("nba_shots_dag.model.study.Study.load", Mock())
     site.run()
@@ -73,7 +88,21 @@ def test_a_home_of_format_1_answers_and_then_migrates_with_all_that_it_holds(
     assert site.query(shots) == before
     assert {season for _, _, season, *_ in before} == {"2015-16"}
     assert site.query("SELECT count(DISTINCT game_id) FROM shot_quality") == [(6,)]
-    assert model.is_whole
+    challenger, defender, _, adds_heads = judge.call_args.args
+    assert len(of_model(defender)) == len(of_model(challenger))
+    assert adds_heads
+    assert champion(home) == model
+    [(rows, makes, fouls)] = site.query(
+        "SELECT count(*), count(p_make), count(p_foul) FROM shot_chances"
+    )
+    assert (makes, fouls) == (rows, 0)
+    assert rows > len(of_model(defender))
     assert runs < {run.info.run_id for run in runs_of(home, "shot_model")[1]}
+    client, _ = runs_of(home, "shot_model")
+    served = mlflow.pyfunc.load_model(client.get_model_version_download_uri("shot_model", "1"))
+    for graphs in (old_graphs, load_graphs(home, game_id, model.graph_settings)):
+        assert of_model(served.predict(graphs))["p_make"].tolist() == pytest.approx(
+            released, abs=0.005
+        )
     assert_answers()
     assert "Nothing to do" in site.run()
