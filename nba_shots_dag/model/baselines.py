@@ -12,6 +12,7 @@ from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.folds import folds_of
 from nba_shots_dag.model.shot_features import (
     foul_features,
+    hurry,
     rebound_features,
     shot_features,
     shot_log_features,
@@ -41,6 +42,7 @@ UNCHECKED_TREES, FEWEST_TO_CHECK = 50, 1000
 # Trees fitted to squared error can step outside 0 to 1.
 SUREST = 0.98
 LOGISTIC_C = 0.02
+_PLACE_COLUMNS = 3  # The first of `shot_features`, which say how far out the shooter is.
 _HEAD_FEATURES = {
     FOULED_MISS: foul_features,
     AND_ONE: foul_features,
@@ -58,15 +60,17 @@ class Baselines:
     logistic_weights: list[float]
     logistic_intercept: float
     trees: str
+    per_hurry: float = 0.0  # What boosting starts from.
     shot_log_trees: str | None = None
     heads: dict[str, tuple[float, str]] = field(default_factory=dict)  # its rate, and its trees
 
     def predict(self, graphs: ShotGraphs) -> Chances:
         features = shot_features(graphs)[:, : len(self.logistic_weights)]
+        boosted = self.per_hurry * hurry(graphs) + _boosted(self.trees, features)
         chances = {
             (MAKE, "constant"): np.full(len(graphs), self.make_rate),
             (MAKE, "logistic"): expit(features @ self.logistic_weights + self.logistic_intercept),
-            (MAKE, "boosting"): _boosted(self.trees, features).clip(1 - SUREST, SUREST),
+            (MAKE, "boosting"): boosted.clip(1 - SUREST, SUREST),
         }
         if self.shot_log_trees:
             by_log = _boosted(self.shot_log_trees, shot_log_features(graphs))
@@ -93,11 +97,16 @@ def fit_baselines(
     features, logged = shot_features(graphs), targets[MAKE].notna().to_numpy()
     made = graphs.shots["made"].astype(float).where(logged)
     logistic = LogisticRegression(C=LOGISTIC_C, max_iter=1000).fit(features[logged], made[logged])
+    # Trees this cautious learn only half of what the last seconds cost, so they start from it.
+    hurried = hurry(graphs)
+    beside_place = np.c_[hurried, np.ones(len(graphs)), features[:, :_PLACE_COLUMNS]]
+    per_hurry = np.linalg.lstsq(beside_place[logged], targets[MAKE][logged])[0][0]
     return Baselines(
         float(made.mean()),
         logistic.coef_[0].tolist(),
         float(logistic.intercept_[0]),
-        boost(features, targets[MAKE], {}),
+        boost(features, targets[MAKE] - per_hurry * hurried, {}),
+        float(per_hurry),
         boost(shot_log_features(graphs), made, _FOR_SIX_COLUMNS),
         {
             head: (

@@ -105,6 +105,7 @@ class ShotNetwork(nn.Module):
         width, self.frames = settings.width, len(offsets_s)
         self.tuned = settings.architecture == "tuned"
         own = [name for name in NODE_FEATURES if name not in ROSTER + HISTORY]
+        own += ["hurried"] * self.tuned
         own = own if has_heads else list(NODE_FEATURES[: SHOT_CLOCK + 1])
         self.inputs = [*own, *GEOMETRY * self.tuned]
         self.encoder = nn.Linear(len(self.inputs), width)

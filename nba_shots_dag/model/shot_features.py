@@ -49,6 +49,13 @@ def shot_features(graphs: ShotGraphs) -> np.ndarray:
     return _rows(graphs.nodes, _of_the_shot)
 
 
+def hurry(graphs: ShotGraphs) -> np.ndarray:
+    """2 with no time left to shoot, and next to nothing from 10 s."""
+    return _rows(graphs.nodes[:, -1:], lambda scene: [scene.take("hurried")[:, _NOW, SHOOTER]])[
+        :, 0
+    ]
+
+
 def foul_features(graphs: ShotGraphs) -> np.ndarray:
     """The same, of the play as the foul's head sees it."""
     early = before_contact(torch.from_numpy(graphs.nodes), frames_before_contact(graphs.offsets_s))

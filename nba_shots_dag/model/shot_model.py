@@ -26,7 +26,8 @@ from nba_shots_dag.model.targets import MAKE
 from nba_shots_dag.shots.windows import SHOOTER
 
 # Fixed in advance: a weight fitted to held-out predictions would have seen the games it scores.
-BOOSTING_SHARE = 0.3
+BOOSTING_SHARE, HEADS_BOOSTING_SHARE = 0.5, 0.3
+_FORMAT_1_BOOSTING_SHARE = 0.3
 # Heaves are too rare to learn from, and every model rates them like long threes. These bounds on
 # a make's chance, by feet from the basket, are generous guesses and not fitted.
 HEAVE_CEILING = {28: 1.0, 30: 0.4, 35: 0.2, 40: 0.1, 47: 0.04}
@@ -41,6 +42,7 @@ class ShotModel:
     baselines: Mapping[int, Baselines]  # by the fold that was held out
     weights: Mapping[NetworkKey, Weights]
     extra_height_in: Mapping[int, float]  # by player id, as known when it trained
+    boosting_share: float = BOOSTING_SHARE  # of a make's chance
 
     @cached_property
     def network(self) -> ShotNetwork:
@@ -77,7 +79,8 @@ class ShotModel:
                     key: chances(self._build(key).to(device), scored)
                     for key in fold_networks(self.settings, fold)
                 }
-                parts.append(blend(scored, baselines, by_network).set_axis(rows))
+                blended = blend(scored, baselines, by_network, self.boosting_share)
+                parts.append(blended.set_axis(rows))
         wide = pd.concat(parts).groupby(level=0).mean() if parts else pd.DataFrame()
         return chance_rows(graphs.shots, wide, pd.Series(own_fold, dtype="Int64").mask(is_new))
 
@@ -95,6 +98,7 @@ class ShotModel:
             "offsets_s": self.offsets_s,
             "neighbours": self.neighbours,
             "training_games": self.training_games,
+            "boosting_share": self.boosting_share,
             "extra_height_in": list(self.extra_height_in.items()),
             "baselines": {fold: asdict(fitted) for fold, fitted in self.baselines.items()},
         }
@@ -117,6 +121,7 @@ class ShotModel:
             {int(fold): Baselines(**fitted) for fold, fitted in described["baselines"].items()},
             weights,
             dict(described.get("extra_height_in", ())),
+            described.get("boosting_share", _FORMAT_1_BOOSTING_SHARE),
         )
 
     def _build(self, key: NetworkKey) -> ShotNetwork:
@@ -126,7 +131,10 @@ class ShotModel:
 
 
 def blend(
-    graphs: ShotGraphs, baselines: Baselines, by_network: Mapping[NetworkKey, dict[str, np.ndarray]]
+    graphs: ShotGraphs,
+    baselines: Baselines,
+    by_network: Mapping[NetworkKey, dict[str, np.ndarray]],
+    boosting_share: float = BOOSTING_SHARE,
 ) -> pd.DataFrame:
     """One fold's chances, a column per head and model: members averaged, then `shot_quality`."""
     wide: Chances = baselines.predict(graphs)
@@ -136,8 +144,8 @@ def blend(
             members.setdefault(key.model if head == MAKE else "gnn", []).append(by_head[head])
         wide |= {(head, name): np.mean(each, axis=0) for name, each in members.items()}
         networks = np.mean([by_head[head] for by_head in by_network.values()], axis=0)
-        stacked = BOOSTING_SHARE * wide[head, "boosting"] + (1 - BOOSTING_SHARE) * networks
-        wide[head, RECOMMENDED] = stacked
+        share = boosting_share if head == MAKE else HEADS_BOOSTING_SHARE
+        wide[head, RECOMMENDED] = share * wide[head, "boosting"] + (1 - share) * networks
     shot_ft = np.linalg.norm(graphs.nodes[:, -1, SHOOTER, :2], axis=1)
     ceiling = np.interp(shot_ft, list(HEAVE_CEILING), list(HEAVE_CEILING.values()))
     wide[MAKE, RECOMMENDED] = np.minimum(wide[MAKE, RECOMMENDED], ceiling)

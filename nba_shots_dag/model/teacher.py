@@ -8,13 +8,13 @@ from sklearn.linear_model import LogisticRegression
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.baselines import LOGISTIC_C
 from nba_shots_dag.model.flight import fit_flight
-from nba_shots_dag.model.shot_features import shot_features
+from nba_shots_dag.model.shot_features import hurry, shot_features
 from nba_shots_dag.model.targets import MAKE
 from nba_shots_dag.shots.windows import SHOOTER
 
 # How much of a label is the flight's verdict. The rest is whether the shot went in.
 FLIGHT_SHARE = 0.9
-# Scaled up this much, the flight's log odds escape the ridge that holds the situation's.
+# Scaled up this much, a column escapes the ridge that holds the rest of the situation.
 _UNSHRUNK = 10.0
 _SUREST, _USUAL_FT = 0.995, 20.0
 
@@ -30,12 +30,11 @@ def taught_by_flights(graphs: ShotGraphs, targets: pd.DataFrame) -> pd.DataFrame
     flown = ~np.isnan(by_flight + targets[MAKE].to_numpy())
     if not flown.any():
         return targets
-    odds = _UNSHRUNK * logit(by_flight[flown].clip(1 - _SUREST, _SUREST))
-    beyond_ft = np.linalg.norm(graphs.nodes[flown, -1, SHOOTER, :2], axis=1) - _USUAL_FT
-    by_distance = (
-        np.c_[beyond_ft, (beyond_ft - 5).clip(0, 10) * 5, odds * beyond_ft / _UNSHRUNK] / 2
-    )
-    features = np.c_[odds, by_distance, shot_features(graphs[flown])]
+    odds, shots = logit(by_flight[flown].clip(1 - _SUREST, _SUREST)), graphs[flown]
+    beyond = np.linalg.norm(shots.nodes[:, -1, SHOOTER, :2], axis=1) / _USUAL_FT - 1
+    too_far = (5 * beyond - 1.25).clip(0, 2.5)  # From 25 ft to 35 ft.
+    in_full = np.c_[odds, odds * beyond, beyond, too_far, hurry(shots)]
+    features = np.c_[_UNSHRUNK * in_full, shot_features(shots)]
     made = targets.loc[flown, MAKE]
     teacher = LogisticRegression(C=LOGISTIC_C, solver="newton-cholesky").fit(features, made)
     softened = made + FLIGHT_SHARE * (teacher.predict_proba(features)[:, 1] - made)

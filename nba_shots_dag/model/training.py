@@ -22,7 +22,8 @@ LOSS_FUNCTIONS: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
     "brier": lambda logit, made: (logit.sigmoid() - made).square(),
     "log_loss": partial(nn.functional.binary_cross_entropy_with_logits, reduction="none"),
 }
-ACTION_WEIGHT = 0.25
+# Enough for plays to find their like. More would cost the make, and sort plays by position again.
+ACTION_WEIGHT = 0.15
 # Share of the peak learning rate by share of the run. It ends high: the weights keep wandering,
 # and their average, which forgets over AVERAGED_SHARE of the run, is what is kept.
 SCHEDULE = {0.0: 0.0, 0.1: 1.0, 0.45: 0.6, 1.0: 0.6}
