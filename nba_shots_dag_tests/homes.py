@@ -138,6 +138,7 @@ def without_pages(monkeypatch):
         "releases.write_release_report",
         "possessions.write_possession_report",
         "model_report.write_model_report",
+        "ratings.write_ratings_report",
     ):
         monkeypatch.setattr(f"nba_shots_dag.reports.{writer}", lambda *_, **__: None)
 
