@@ -74,7 +74,7 @@ def ranking_figure(rows: pd.DataFrame, rating: Rating) -> Figure:
     figure = new_figure(0.7 + 0.18 * len(shown))
     ax = figure.subplots()
     is_good = (shown["per_100"] < 0) == rating.lower_is_better
-    colours = np.where(shown["stands_out"], np.where(is_good, BLUE, RED), GREY)
+    colours = np.where(shown["stands_out"], np.where(is_good, BLUE, RED), GREY).tolist()
     ax.axvline(0, color=INK, linewidth=0.8)
     ax.hlines(place, shown["per_100_lower"], shown["per_100_upper"], colors=colours, linewidth=1.3)
     ax.scatter(shown["per_100"], place, c=colours, s=18, zorder=3)
