@@ -22,6 +22,8 @@ def pytest_configure():
         if name.startswith("NBA_SHOTS_") and name != "NBA_SHOTS_TEST_DATA":
             del os.environ[name]
     os.environ["NBA_SHOTS_DEVICE"] = "cpu"
+    # Tests run side by side, where threads that spin for a core only hold each other up.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 def nba_shots(*arguments, status=0, **environment):
