@@ -4,7 +4,8 @@ Dagster's own makes a new engine for every query. A season's backfill logs ten t
 would spend more time on that than on the games.
 """
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -25,8 +26,10 @@ class PooledEventLog(SqliteEventLogStorage):
     def from_config_value(cls, inst_data: Any, config_value: Any) -> "PooledEventLog":
         return cls(config_value["base_dir"], inst_data)
 
-    def _connect(self, shard: str) -> AbstractContextManager[sqlalchemy.Connection]:
-        return self._engine(shard).begin()
+    @contextmanager
+    def _connect(self, shard: str) -> Iterator[sqlalchemy.Connection]:
+        with self._engine(shard).begin() as connection:
+            yield connection
 
     def _new_engine(self, shard: str) -> sqlalchemy.Engine:
         with super()._connect(shard):  # It makes the tables of a new file.

@@ -31,7 +31,7 @@ from nba_shots_dag.warehouse.tables.shots import FOULED_MISSES, SHOTS
 def possessions(task: Task) -> Facts:
     """One row per possession, tracked or not, with its points and the ten on the floor."""
     tracking, log_file = tracking_of(task), task.input(game_log).folder / LOG_FILE
-    game = {"tracked_share": tracked_share(tracking)}
+    game: Facts = {"tracked_share": tracked_share(tracking)}
     if not log_file.exists():
         return {"game": game}
     events = pd.read_parquet(log_file)

@@ -18,7 +18,6 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -35,9 +34,6 @@ if TYPE_CHECKING:
 
 PAGE_FILE = "report.html"
 WHOLE_HOME = ""  # The one key of a stage whose grain is the home.
-
-
-_CPU, _HOLD_CPU = partial(str, "cpu"), partial(nullcontext, "cpu")
 
 
 class Grain(StrEnum):
@@ -60,8 +56,8 @@ class Machine:
     """What stages run on."""
 
     map_jobs: MapJobs = map
-    device: Callable[[], str] = _CPU
-    hold_device: Callable[[], AbstractContextManager[str]] = _HOLD_CPU
+    device: Callable[[], str] = lambda: "cpu"
+    hold_device: Callable[[], AbstractContextManager[str]] = lambda: nullcontext("cpu")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -38,7 +38,7 @@ def cheapest_path(costs: np.ndarray, switch_costs: np.ndarray, afresh: np.ndarra
         for state in range(states):
             total[state] += costs[frame, state]
     path = np.empty(frames, np.int64)
-    state = total.argmin()
+    state = int(total.argmin())
     for frame in range(frames - 1, -1, -1):
         path[frame] = state
         state = came_from[frame, state]
