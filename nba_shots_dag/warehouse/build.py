@@ -11,7 +11,6 @@ from nba_shots_dag.home import Home
 from nba_shots_dag.warehouse.connection import connect, open_offline, sql_text
 from nba_shots_dag.warehouse.schema import VECTOR, Column, Table
 from nba_shots_dag.warehouse.tables import model
-from nba_shots_dag.warehouse.tables.columns import SHOT_KEY
 from nba_shots_dag.warehouse.tables.games import GAMES
 
 
@@ -63,7 +62,7 @@ def _create(database: duckdb.DuckDBPyConnection, table: Table, rows: pa.Table) -
 
 def _standing(table: Table) -> str:
     """Rows outlive their game if a later stage rejected it, or the model has not run since."""
-    if table in model.TABLES and table.key[:2] == SHOT_KEY:
+    if table in (model.PREDICTIONS, model.SHOT_QUALITY, model.SITUATION_EMBEDDINGS):
         return (
             "SEMI JOIN (FROM shots WHERE status = 'ok' AND doubts = []) USING (game_id, event_id)"
         )

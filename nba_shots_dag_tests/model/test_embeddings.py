@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_equal
 
 from nba_shots_dag.model.embeddings import ShotEmbeddings, embedding_tables
 from nba_shots_dag.shots.doubts import is_sound
-from nba_shots_dag.warehouse.tables import model, profiles
+from nba_shots_dag.warehouse.tables import declared_tables
 from nba_shots_dag_tests.model.known_shots import known_shots
 
 SHOTS = known_shots(games=4, per_game=60, teams=2).assign(
@@ -47,7 +47,7 @@ def test_embeddings_average_the_sound_shots_of_one_season(
 
 
 def test_the_tables_match_their_declarations(tables, tmp_path):
-    declared = {table.name: table for table in (*model.TABLES, *profiles.TABLES)}
+    declared = {table.name: table for table in declared_tables()}
     for name, rows in tables.items():
         declared[name].write(tmp_path, rows)
         assert not rows.duplicated(declared[name].key).any()

@@ -54,6 +54,13 @@ def test_every_sound_shot_has_each_models_prediction_and_an_embedding(built_site
     ) == [(found, True, 0)]
 
 
+def test_the_chances_cover_fouled_misses_too(built_site):
+    sound = "SELECT game_id, event_id FROM {} WHERE status = 'ok' AND doubts = []"
+    both = f"{sound.format('shots')} UNION {sound.format('fouled_misses')} ORDER BY ALL"
+    assert built_site.query(sound.format("fouled_misses"))
+    assert built_site.query("SELECT game_id, event_id FROM shot_chances") == built_site.query(both)
+
+
 def test_a_table_keeps_its_declared_types_whatever_pandas_made_of_them(tmp_path):
     types = {"stamp": "BIGINT", "flag": "BOOLEAN", "note": "TEXT"}
     table = Table("t", "", ("stamp",), tuple(Column(*column, "") for column in types.items()))

@@ -135,15 +135,3 @@ PROVENANCE = Table(
         Column("embedding_model_id", "TEXT", "The folder under models/ behind the embeddings."),
     ),
 )
-
-TABLES = (
-    PREDICTIONS,
-    SHOT_QUALITY,
-    SHOT_CHANCES,
-    PLAYER_HEIGHTS,
-    SITUATION_EMBEDDINGS,
-    SHOOTER_EMBEDDINGS,
-    TEAM_EMBEDDINGS,
-    MODEL_CHECKS,
-    PROVENANCE,
-)

@@ -163,5 +163,3 @@ SHOOTING_FOULS = Table(
         Column("drawn_by_team_id", "BIGINT", "His team."),
     ),
 )
-
-TABLES = (SHOTS, FOULED_MISSES, SHOOTING_FOULS)
