@@ -51,7 +51,7 @@ def test_the_tables_match_their_declarations(tables, tmp_path):
     for name, rows in tables.items():
         declared[name].write(tmp_path, rows)
         assert not rows.duplicated(declared[name].key).any()
-    situations = model.SITUATION_EMBEDDINGS.read(tmp_path)
+    situations = declared["situation_embeddings"].read(tmp_path)
     assert situations["event_id"].tolist() == SOUND["event_id"].tolist()
     assert_allclose(np.stack(situations["embedding"]), EMBEDDINGS.situation)
     names = tables["shooter_embeddings"].groupby("player_id")["player_name"].first()
