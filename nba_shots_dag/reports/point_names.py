@@ -37,7 +37,7 @@ def name_points(ax: Axes, points: np.ndarray, names: pd.Series, most: int = 30) 
             # A dot is wider than its centre, and a name is read as that of the nearest one.
             away = np.hypot(*np.maximum(np.maximum(box.min - dots, dots - box.max), 0).T)
             others = np.delete(away, own)
-            is_clear = (others > max(away[own], clearance)).all()
+            is_clear = (others > away[own] + clearance).all()
             if inside and is_clear and not box.count_overlaps(taken):
                 taken.append(box)
                 break
