@@ -44,10 +44,15 @@ def planes(nodes: Tensor) -> dict[str, Tensor]:
     return {
         **{name: plane / _TYPICAL.get(name, 1) for name, plane in raw.items()},
         **geometry(nodes),
-        "hurried": _near(raw["shot_clock_s"], 3),
+        "hurried": hurried(raw["shot_clock_s"]),
         "early": _near(raw["possession_s"], 3),
         "quick": _near(raw["touch_s"], 1) * raw["is_shooter"],
     }
+
+
+def hurried(shot_clock_s: Tensor) -> Tensor:
+    """2 with no time left to shoot, and next to nothing from 10 s."""
+    return _near(shot_clock_s, 3)
 
 
 def geometry(nodes: Tensor) -> dict[str, Tensor]:

@@ -22,7 +22,7 @@ from nba_shots_dag.model.features import (
 )
 from nba_shots_dag.shots.windows import DEFENDERS, PLAYERS, SHOOTER
 
-# Size counts for little, and at the full learning rate its weights would be mostly noise.
+# The match-up counts for little, and at the full learning rate its weights would be noise.
 MATCH_UP_PACE = 0.25
 _YES_OR_NO = [*targets.HEADS, *targets.ACTIONS]
 _CHUNK, _NEWTON_STEPS = 1024, 3
@@ -31,7 +31,7 @@ _log_loss = partial(nn.functional.binary_cross_entropy_with_logits, reduction="n
 
 
 class HeadOutput(NamedTuple):
-    match_up: Tensor  # [B]: what size and hurry add to the log odds of a make
+    match_up: Tensor  # [B]: what size, the touch and the hurry add to the log odds of a make
     fouls: Tensor  # [B, 2]: log odds of a fouled miss, and of a foul given a make
     rebounder: Tensor  # [B, 10]: each player's log chance, given that a player gets it
     actions: Tensor  # [B, kinds]: log odds that the lead-up held each
@@ -89,9 +89,8 @@ class Heads(nn.Module):
         """
         said = []
         for chunk in features.split(_CHUNK):
-            heads = self(
-                chunk, planes(chunk), chunk.new_zeros(len(chunk), self.actions.in_features)
-            )
+            no_situation = chunk.new_zeros(len(chunk), self.actions.in_features)
+            heads = self(chunk, planes(chunk), no_situation)
             said.append(torch.column_stack([heads.fouls, heads.offensive_rebound]))
         happened = torch.column_stack([labels.fouls, labels.offensive_rebound])
         logits, shift = torch.cat(said), torch.zeros_like(happened[0])

@@ -89,8 +89,8 @@ class ShotNetwork(nn.Module):
 
     The "paper" architecture reads raw coordinates. "tuned" adds court geometry and the frame to
     each node, residual layers, a read-out that starts at the shooter, and the shooter's own node.
-    Only the heads read the roster, so no embedding holds it. Models of format 1 have no heads, and
-    their encoder reads the listed positions and nothing of the touch.
+    Only the heads read the roster, so no embedding holds it; and only they read the touch, which
+    would sort plays by position too. Models of format 1 have no heads, and read the roster here.
     """
 
     time_s: Tensor

@@ -5,12 +5,19 @@ from collections.abc import Callable
 import numpy as np
 import torch
 
-from nba_shots_dag.graphs import shot_graphs
-from nba_shots_dag.graphs.shot_graphs import MIRROR, NODE_FEATURES, ROSTER, ShotGraphs
+from nba_shots_dag.graphs.shot_graphs import (
+    MIRROR,
+    NODE_FEATURES,
+    ROSTER,
+    SHOT_CLOCK,
+    TOUCH,
+    ShotGraphs,
+)
 from nba_shots_dag.model.features import (
     before_contact,
     boxing_out,
     frames_before_contact,
+    hurried,
     match_up,
     planes,
 )
@@ -31,9 +38,8 @@ class _Scene:
 
     def __init__(self, nodes: np.ndarray) -> None:
         on_the_left = nodes[:, -1, SHOOTER, NODE_FEATURES.index("y_ft")] < 0
-        self.nodes = torch.from_numpy(
-            np.where(on_the_left[:, None, None, None], nodes * MIRROR, nodes)
-        )
+        nodes = np.where(on_the_left[:, None, None, None], nodes * MIRROR, nodes)
+        self.nodes = torch.from_numpy(nodes)
         self.planes = planes(self.nodes)
 
     def take(self, *names: str) -> np.ndarray:
@@ -50,20 +56,17 @@ def shot_features(graphs: ShotGraphs) -> np.ndarray:
 
 
 def hurry(graphs: ShotGraphs) -> np.ndarray:
-    """2 with no time left to shoot, and next to nothing from 10 s."""
-    return _rows(graphs.nodes[:, -1:], lambda scene: [scene.take("hurried")[:, _NOW, SHOOTER]])[
-        :, 0
-    ]
+    return hurried(torch.from_numpy(graphs.nodes[:, -1, SHOOTER, SHOT_CLOCK])).numpy()
 
 
 def foul_features(graphs: ShotGraphs) -> np.ndarray:
-    """The same, of the play as the foul's head sees it."""
+    """`shot_features` of the play as the foul's head sees it."""
     early = before_contact(torch.from_numpy(graphs.nodes), frames_before_contact(graphs.offsets_s))
     return _rows(early.numpy(), _of_the_shot)
 
 
 def rebound_features(graphs: ShotGraphs) -> np.ndarray:
-    """The same, and everyone's place under the basket."""
+    """`shot_features`, and everyone's place under the basket."""
     return _rows(graphs.nodes, lambda scene: _of_the_shot(scene) + _under_the_basket(scene))
 
 
@@ -76,25 +79,18 @@ def shot_log_features(graphs: ShotGraphs) -> np.ndarray:
             graphs.shots["points"],
             np.linalg.norm(shooter[:, :2], axis=1),
             np.linalg.norm(now[:, DEFENDERS, :2] - shooter[:, None, :2], axis=2).min(axis=1),
-            shooter[:, shot_graphs.SHOT_CLOCK],
-            shooter[:, shot_graphs.TOUCH][:, :2],
+            shooter[:, SHOT_CLOCK],
+            shooter[:, TOUCH][:, :2],
         ]
     )
 
 
 def _rows(nodes: np.ndarray, groups_of: Callable[[_Scene], list[np.ndarray]]) -> np.ndarray:
-    chunks = (nodes[start : start + _CHUNK] for start in range(0, max(len(nodes), 1), _CHUNK))
-    return np.concatenate(
-        [
-            np.hstack(
-                [
-                    g.reshape(len(g), np.prod(g.shape[1:], dtype=int))
-                    for g in groups_of(_Scene(chunk))
-                ]
-            )
-            for chunk in chunks
-        ]
-    )
+    rows = []
+    for start in range(0, max(len(nodes), 1), _CHUNK):
+        groups = groups_of(_Scene(nodes[start : start + _CHUNK]))
+        rows.append(np.hstack([g.reshape(len(g), np.prod(g.shape[1:], dtype=int)) for g in groups]))
+    return np.concatenate(rows)
 
 
 def _of_the_shot(scene: _Scene) -> list[np.ndarray]:

@@ -103,6 +103,7 @@ def study_model(
             asdict(check) | {"passed": bool(check.passed), "claim": CHECKS[check.name]}
             for check in checks
         ],
+        "blind_to_roster": model.network.heads is not None,
         "explained_shots": evidence.pop("explained_shots"),
         "halves": {"fewest_shots": FEWEST_SHOTS, "fewest_players": FEWEST_PLAYERS},
         "fewest_shots_shown": FEWEST_SHOTS_SHOWN,

@@ -9,17 +9,11 @@ import pandas as pd
 from nba_shots_dag.graphs.shot_graphs import SHOT_CLOCK, ShotGraphs
 from nba_shots_dag.shots.arcs import ARC_COLUMNS
 
-MAKE, FOULED_MISS, AND_ONE, OFFENSIVE_REBOUND = (
-    "make",
-    "fouled_miss",
-    "and_one",
-    "offensive_rebound",
-)
-HEADS = {
-    FOULED_MISS: "An attempt is fouled and misses.",
-    AND_ONE: "A make is also fouled.",
-    OFFENSIVE_REBOUND: "The attack gets a rebound that a player gets.",
-}
+MAKE = "make"  # of a logged attempt
+FOULED_MISS = "fouled_miss"  # of any attempt
+AND_ONE = "and_one"  # of a make
+OFFENSIVE_REBOUND = "offensive_rebound"  # of a rebound that a player gets
+HEADS = (FOULED_MISS, AND_ONE, OFFENSIVE_REBOUND)
 REBOUNDER = "rebounder"  # His place among the graph's players.
 ACTIONS = ("ball_screen", "hand_off", "drive", "post_up", "isolation")
 # An action is part of a lead-up if it is this close to the release, or in the shooter's touch.
@@ -59,29 +53,20 @@ def read_targets(
         # To judge by. The clock of `shots` is read at the release, which a foul may have reset.
         "time_to_shoot_s": graphs.nodes[:, 0, 0, SHOT_CLOCK],
     }
-    return rows.assign(**labels).join(lead_up_actions(rows, actions))
+    return rows.assign(**labels).join(_lead_up_actions(rows, actions))
 
 
-def lead_up_actions(shots: pd.DataFrame, actions: pd.DataFrame) -> pd.DataFrame:
+def _lead_up_actions(shots: pd.DataFrame, actions: pd.DataFrame) -> pd.DataFrame:
     """For each found shot, 1 under each kind of action that led to it. NaN in a game with none."""
-    known = ["game_id", "team_id", "shooter_id", "release_unix_ms", "touch_seconds"]
-    asking = shots[known].astype({"release_unix_ms": "int64", "team_id": "int64"})
-    asking = asking.reset_index(names="row").sort_values("release_unix_ms")
+    shared = {"game_id": "str", "team_id": "int64", "unix_ms": "int64"}
+    asking = shots.rename(columns={"release_unix_ms": "unix_ms"}).reset_index(names="row")
+    asking = asking[["row", *shared, "shooter_id", "touch_seconds"]].astype(shared)
+    plays = actions[[*shared, "player_id"]].astype(shared).assign(began_ms=actions["unix_ms"])
     held = {}
     for kind in ACTIONS:
-        of_kind = actions.loc[
-            actions["kind"] == kind, ["game_id", "team_id", "unix_ms", "player_id"]
-        ]
-        latest = pd.merge_asof(
-            asking,
-            of_kind.astype(
-                {"game_id": asking["game_id"].dtype, "team_id": "int64", "unix_ms": "int64"}
-            ).sort_values("unix_ms"),
-            left_on="release_unix_ms",
-            right_on="unix_ms",
-            by=["game_id", "team_id"],
-        ).set_index("row")
-        ago_s = (latest["release_unix_ms"] - latest["unix_ms"]) / 1000
+        sides = (rows.sort_values("unix_ms") for rows in (asking, plays[actions["kind"] == kind]))
+        latest = pd.merge_asof(*sides, on="unix_ms", by=["game_id", "team_id"]).set_index("row")
+        ago_s = (latest["unix_ms"] - latest["began_ms"].astype(float)) / 1000
         is_own = latest["player_id"].astype(float) == latest["shooter_id"].astype(float)
         held[kind] = (ago_s <= LEAD_UP_S) | is_own & (ago_s <= latest["touch_seconds"])
     table = pd.DataFrame(held, dtype=float).reindex(shots.index)
@@ -93,7 +78,5 @@ def _rebounds(events: pd.DataFrame) -> pd.DataFrame:
     play = events[events["kind"].isin(_MOVES_THE_BALL)].sort_values(["game_id", "sequence"])
     after = play.groupby("game_id")[["kind", "player_id", "team_id"]].shift(-1)
     missed = (play["kind"] == "shot") & ~play["made"].astype("boolean").fillna(True)
-    rebounds = play[_KEY].join(after[["player_id", "team_id"]])[
-        missed & after["kind"].isin(["rebound"])
-    ]
+    rebounds = play[_KEY].join(after)[missed & after["kind"].isin(["rebound"])]
     return rebounds.astype({"event_id": "int64"}).drop_duplicates(_KEY)

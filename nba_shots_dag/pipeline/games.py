@@ -57,6 +57,8 @@ def corrected_shots(task: Task) -> Facts:
     doubts = check_shots(tracking, shots)
     events = task.read(EVENTS)
     shots, misses = add_fouls(tracking, shots, events)
+    # A chart can give a shot the id of a foul, and from here on one id is one attempt.
+    misses = misses[~misses["event_id"].isin(shots["event_id"])]
     # Together, because the ball is followed afresh after every release.
     both = add_touches(
         pd.concat([shots, misses], ignore_index=True), tracking, events if len(events) else None
