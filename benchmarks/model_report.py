@@ -15,12 +15,12 @@ from pathlib import Path
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from benchmarks.quality import graphs_and_targets
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.home import Home
 from nba_shots_dag.model.embeddings import embed, embedding_tables
 from nba_shots_dag.model.study import study_model
 from nba_shots_dag.reports.model_report import write_model_report
-from nba_shots_dag.storage.games import load_league_graphs
 from nba_shots_dag.storage.models import champion
 from nba_shots_dag.warehouse.reader import Warehouse
 
@@ -37,7 +37,8 @@ def main(home: Home, copies: int) -> None:
     if stored is None:
         raise SystemExit(f"{home.root} has no model. Run the pipeline first.")
     model = stored.load()
-    graphs = load_league_graphs(home, model.training_games, stored.graph_settings)
+    graphs, targets = graphs_and_targets(home, stored)
+    chances = pd.read_parquet(stored.chances_file)
     with Warehouse(home) as warehouse:
         shots, players, teams = (
             warehouse.table(f"FROM {table}") for table in ("shots", "players", "teams")
@@ -47,16 +48,17 @@ def main(home: Home, copies: int) -> None:
         many = replace(
             ShotGraphs.concatenate([graphs] * count), shots=renumbered(graphs.shots, count)
         )
-        attempts, predictions = renumbered(shots, count), renumbered(stored.predictions(), count)
+        attempts, lessons = renumbered(shots, count), renumbered(targets, count)
         started = time.process_time()
-        embeddings = embed(model.network, many)
+        embeddings = embed(model.network, many[lessons["make"].notna().to_numpy()])
         once_s = time.process_time() - started
         tables = embedding_tables(attempts, embeddings, players)
         started = time.process_time()
         study = study_model(
             model=model,
             graphs=many,
-            predictions=predictions,
+            chances=renumbered(chances, count),
+            targets=lessons,
             shots=attempts,
             situation_embeddings=tables["situation_embeddings"],
             shooter_embeddings=tables["shooter_embeddings"],
@@ -71,7 +73,7 @@ def main(home: Home, copies: int) -> None:
             write_model_report(Path(folder, "report.html"), study, simulated=False)
         study_s, page_s = studied - started, time.process_time() - studied
         if count == 1:
-            for test in ("action_type", "assisted", "players", "attention"):
+            for test in ("action_type", "assisted", "lead_up", "centres", "players", "attention"):
                 print(test, study.tables[f"{test}_test"].round(4).to_string(index=False), sep="\n")
         print(
             f"{len(many):,} shots: the study takes {study_s:.1f} CPU s, or {study_s / once_s:.1f} "
