@@ -120,13 +120,12 @@ def head_figure(bands: pd.DataFrame) -> Figure:
             axes, (["all", "zone"], ["shot_clock"]), ("zone", "shot clock (s)"), strict=True
         ):
             table = bands[(bands["head"] == head) & bands["by"].isin(by)]
-            place, reach = np.arange(len(table)), table["upper"] - table["lower"]
-            ax.bar(place, reach, 0.5, table["lower"], color=PALE)
+            place = np.arange(len(table))
+            ax.vlines(place, table["lower"], table["upper"], color=PALE, linewidth=26, zorder=1)
             ax.plot(place, table["p"], "_", color=ORANGE, ms=26, mew=2.5, label="Predicted")
             ax.plot(place, table["happened"], "o", color=INK, label="Happened")
             ax.set_xticks(place, [f"{r.band}\n{r.cases:,}" for r in table.itertuples()], size=8)
-            ax.set_title(f"{HEAD_NAMES[head]}, by {title}")
-            ax.use_sticky_edges = False
+            ax.set(title=f"{HEAD_NAMES[head]}, by {title}", xlim=(-0.5, max(len(table), 1) - 0.5))
             as_percent(ax.yaxis)
             ax.grid(axis="y")
     figure.legend(handles=figure.axes[0].lines, loc="outside upper right", ncols=2)
