@@ -90,7 +90,7 @@ def test_a_handful_of_shots_gets_plain_words_and_no_verdict(model, tmp_path):
     assert "Only a few shots." in page
     assert "best tenth of shots" not in page
     assert "too few for a verdict" in page
-    assert page.count("Too few shots carry this label") == 2
+    assert page.count("Too few shots carry this label") == 3
     assert "This test needs 5 players" in page
     assert not re.search(r"\bnan\b", page)
 
