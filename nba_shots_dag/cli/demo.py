@@ -34,8 +34,8 @@ def demo(home: HomeOption = DEFAULT_HOME) -> None:
 
     wanted = fingerprint(SIMULATOR_VERSION, GAMES, SEASONS)
     chosen.create()
+    chosen.remember(data, simulated=True)
     with chosen.lock("simulation"):
-        chosen.remember(data, simulated=True)
         Store(data / ".simulation").ensure(wanted, simulate)
     run_project(Project(chosen, data, Settings().with_changes(SETTINGS)), all_stages())
     out.print(

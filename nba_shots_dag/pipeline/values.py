@@ -10,6 +10,7 @@ from nba_shots_dag.pipeline.progress import Progress
 from nba_shots_dag.pipeline.scores import model_stage, shot_quality
 from nba_shots_dag.pipeline.stage import Source, Task
 from nba_shots_dag.sources.history import pool_charts, read_history
+from nba_shots_dag.storage.origins import origins
 from nba_shots_dag.storage.store import Facts
 from nba_shots_dag.value.checks import CHECKS, value_faults
 from nba_shots_dag.value.shot_values import Games, value_shots
@@ -23,26 +24,23 @@ _HISTORY_FILE = "history.parquet"
 
 
 def _charts(progress: Progress, _: str) -> Source:
-    """Each chart's data folder. Like a game, a chart leaves the home only when it leaves that."""
+    """The home's charts, each with its file. That is None if only the stored rows are left."""
     project, last = progress.project, progress.result(shot_history)
-    folders = last.facts["_folders"] if last else {}
-    catalog, here = project.catalog(), project.home.portable(project.data)
-    if catalog.games or catalog.seasons:  # Otherwise it is not mounted.
-        elsewhere = {digest: folder for digest, folder in folders.items() if folder != here}
-        held = [digest for digest, path in catalog.charts.items() if path or digest in folders]
-        folders = elsewhere | dict.fromkeys(held, here)
-    return Source(folders, (folders, catalog.charts))
+    known, folders = last.facts["_warnings"] if last else {}, origins(project.home, "charts")
+    paths = {digest: project.catalog(there).charts.get(digest) for digest, there in folders.items()}
+    paths = {digest: path for digest, path in paths.items() if path or digest in known}
+    return Source(sorted(paths), paths)
 
 
 @model_stage(version=1, source=_charts)
 def shot_history(task: Task) -> Facts:
     """Every attempt in the shot charts, of any game or season: the record of how players shoot."""
-    (folders, paths), last = task.source, task.previous
+    paths, last = task.source, task.previous
     # Each chart's attempts are kept too, so that only a new or changed chart is read.
     known = last.facts["_warnings"] if last else {}
     can_reuse = last and last.facts["_version"] == shot_history.version and not task.redo
     warnings, charts = {}, []
-    for digest in sorted(folders):
+    for digest in sorted(paths):
         file = task.folder / f"{digest}.chart"
         if last and digest in known and (can_reuse or not paths.get(digest)):
             shutil.copyfile(last.folder / file.name, file)
@@ -63,7 +61,6 @@ def shot_history(task: Task) -> Facts:
         "attempts": len(history),
         "games": history["game_id"].nunique(),
         "warnings": said,
-        "_folders": folders,
         "_warnings": warnings,
     }
 

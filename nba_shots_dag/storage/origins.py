@@ -23,6 +23,8 @@ class Holdings:
     poorer: list[str]
     """Games whose copy in this folder has fewer labels than the home has from another."""
     unused: dict[str, str]
+    charts: dict[str, Path]
+    """Each shot chart's folder, by its digest. They come and go as games do."""
 
 
 def require_input(data: Path, catalog: Catalog) -> None:
@@ -37,7 +39,7 @@ def require_input(data: Path, catalog: Catalog) -> None:
 
 
 def origins(home: Home, kind: str) -> dict[str, Path]:
-    """The data folder of each of the home's "games" or "seasons"."""
+    """The data folder of each of the home's games, seasons or charts."""
     return {key: home.root / folder for key, folder in _record(home).get(kind, {}).items()}
 
 
@@ -54,8 +56,12 @@ def survey(home: Home, data: Path, catalog: Catalog, kind: str) -> Holdings:
     copies = sorted(found.keys() & elsewhere.keys()) if kind == "games" else []
     poorer = [game_id for game_id in copies if _has_fewer_labels(home, catalog, game_id)]
     in_folder = sorted(found.keys() - set(poorer))
+    charts = {key: folder for key, folder in origins(home, "charts").items() if folder != data}
+    charts |= dict.fromkeys(catalog.charts, data)
     held = dict(sorted((elsewhere | dict.fromkeys(in_folder, data)).items()))
-    return Holdings(held, in_folder, sorted(recorded.keys() - held.keys()), poorer, catalog.unused)
+    return Holdings(
+        held, in_folder, sorted(recorded.keys() - held.keys()), poorer, catalog.unused, charts
+    )
 
 
 def is_recorded(home: Home, kind: str, holdings: Holdings) -> bool:
@@ -70,8 +76,11 @@ def record_holdings(home: Home, kind: str, holdings: Holdings) -> None:
 
 
 def _entries(home: Home, kind: str, holdings: Holdings) -> dict[str, dict[str, str]]:
-    folders = {key: home.portable(folder) for key, folder in holdings.origins.items()}
-    return {kind: folders} | ({"unused": holdings.unused} if kind == "games" else {})
+    def portable(folders: dict[str, Path]) -> dict[str, str]:
+        return {key: home.portable(folder) for key, folder in folders.items()}
+
+    labels = {"unused": holdings.unused, "charts": portable(holdings.charts)}
+    return {kind: portable(holdings.origins)} | (labels if kind == "games" else {})
 
 
 def _has_fewer_labels(home: Home, catalog: Catalog, game_id: str) -> bool:

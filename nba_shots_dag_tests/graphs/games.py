@@ -9,12 +9,14 @@ from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
 
+_labels = cache(LabelSource)
+
 
 @cache
 def corrected_game(path):
     """A game's tracking and corrected shots. Shared between tests, so not to be changed."""
     tracking = read_game(path)
-    return tracking, correct_shots(tracking, LabelSource(path.parent).attempts(tracking.game_id))
+    return tracking, correct_shots(tracking, _labels(path.parent).attempts(tracking.game_id))
 
 
 def league_graphs(league):

@@ -29,7 +29,6 @@ MODELS = {
     "shot_quality",
 }
 TINY = ModelSettings(width=8, members=2, epochs=1)
-BRIER_ONLY = replace(PRESETS["demo"], losses=("brier",))
 SHOTS = known_shots(games=8, per_game=30)
 GRAPHS = graphs_of(SHOTS)
 TARGETS = targets_of(GRAPHS, SHOTS)
@@ -133,7 +132,7 @@ def test_a_handful_of_games_gives_a_warning_and_modest_odds(small_league):
 
 
 def test_the_network_approaches_the_simulators_probabilities(learnable, learnable_league):
-    predictions = cross_fit(learnable, BRIER_ONLY).predictions
+    predictions = cross_fit(learnable, ModelSettings(losses=("brier",))).predictions
     scored = predictions.merge(learnable_league.truth[[*SHOT_KEY, "p_situation"]], on=SHOT_KEY)
     errors = ((scored["p_make"] - scored["p_situation"]) ** 2).groupby(scored["model"]).mean()
     assert errors["gnn_brier"] < 0.2 * errors["constant"]

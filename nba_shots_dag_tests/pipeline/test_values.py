@@ -8,7 +8,7 @@ from nba_shots_dag.home import Home
 from nba_shots_dag.pipeline import values
 from nba_shots_dag.pipeline.progress import Progress
 from nba_shots_dag.pipeline.project import Project
-from nba_shots_dag.pipeline.stage import WHOLE_HOME, Machine
+from nba_shots_dag.pipeline.stage import WHOLE_HOME, Grain, Machine
 from nba_shots_dag.settings import Settings
 from nba_shots_dag_tests.sources.tiny_games import game, write
 from nba_shots_dag_tests.sources.tiny_labels import OTHER_GAME, chart, save
@@ -36,6 +36,8 @@ def test_a_chart_is_read_once_and_leaves_only_with_its_own_folder(tmp_path, monk
 
     def charted_games(data, **options):
         project = Project(Home(tmp_path / "home"), data, Settings(), **options)
+        if data.exists():
+            project.adopt(Grain.GAME)
         progress, force = Progress(project), project.forces(values.shot_history)
         progress.refresh(values.shot_history, [WHOLE_HOME], Machine(), force)
         return progress.result(values.shot_history).facts["games"]

@@ -30,7 +30,7 @@ def tables(small_league, tmp_path_factory):
     rows = {
         POSSESSIONS: game.rows,
         EVENTS: events,
-        SHOTS: add_touches(shots, tracking, events),
+        SHOTS: add_touches(shots, tracking, events).reindex(columns=SHOTS.column_names),
         TOUCHES: touches,
         ACTIONS: read_half_court(tracking, tie, touches, events).actions,
     }

@@ -145,5 +145,7 @@ def test_the_other_ten_seasons_are_complete(real_data):
     folder = real_data / "more-seasons"
     seasons = {season: qualifiers(folder, season) for season in list_seasons(folder)}
     assert len(seasons) == 10
-    assert all(players[list(METRICS)].notna().all(axis=None) for players in seasons.values())
+    gaps = {(s, name) for s, rows in seasons.items() for name in METRICS if rows[name].isna().any()}
+    # That season's rebounds are a quarter of the usual, and so are left out.
+    assert gaps == {("2023-24", "defensive_rebounds"), ("2023-24", "rebound_distance")}
     assert seasons["2023-24"].imputed.str.contains("position").sum() == 28

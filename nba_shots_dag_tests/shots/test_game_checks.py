@@ -128,7 +128,8 @@ def test_a_damaged_game_is_read_rightly_or_refused(game, harm, seed, tmp_path):
 
 
 @pytest.mark.real
-def test_no_real_game_is_refused_or_doubted(real_data):
-    for path in [*(real_data / "league").glob("*.7z"), *(real_data / "full-rate").glob("*.7z")]:
-        tracking = read_game(path)
-        assert read(tracking, LabelSource(path.parent).attempts(tracking.game_id))[1] == []
+def test_the_real_full_rate_game_is_neither_refused_nor_doubted(real_data):
+    """The test of the league's releases asks the same of its games."""
+    [path] = (real_data / "full-rate").glob("*.7z")
+    tracking = read_game(path)
+    assert read(tracking, LabelSource(path.parent).attempts(tracking.game_id))[1] == []

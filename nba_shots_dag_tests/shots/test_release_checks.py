@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 from nba_shots_dag.shots.corrected import correct_shots
+from nba_shots_dag.shots.game_checks import check_shots
 from nba_shots_dag.shots.release_checks import release_checks
+from nba_shots_dag.shots.tracking_checks import check_tracking
 from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
 
@@ -50,10 +52,11 @@ def test_a_shortfall_that_chance_explains_passes():
 def test_the_leagues_releases_are_found_and_are_the_right_frames(real_data):
     league = real_data / "league"
     labels = LabelSource(league)
-    games = map(read_game, sorted(league.glob("*.7z")))
-    shots = pd.concat(
-        (correct_shots(game, labels.attempts(game.game_id)) for game in games), ignore_index=True
-    )
+    by_game = []
+    for game in map(read_game, sorted(league.glob("*.7z"))):
+        by_game.append(correct_shots(game, labels.attempts(game.game_id)))
+        assert check_tracking(game) + check_shots(game, by_game[-1]) == []
+    shots = pd.concat(by_game, ignore_index=True)
     share = release_checks(shots)["share"]
     assert len(shots) == 13_920
     assert shots["covered"].sum() == pytest.approx(9_900, abs=5)

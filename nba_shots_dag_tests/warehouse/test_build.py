@@ -43,7 +43,7 @@ def test_no_table_has_two_rows_with_one_key(built_site):
 
 def test_every_sound_shot_has_each_models_prediction_and_an_embedding(built_site):
     [(found,)] = built_site.query("SELECT count(*) FROM shots WHERE status = 'ok' AND doubts = []")
-    models = ("constant", "logistic", "boosting", "gnn_brier", "gnn_log_loss")
+    models = ("constant", "shot_log", "logistic", "boosting", "gnn_brier", "gnn_log_loss")
     counts = built_site.query("SELECT model, count(fold) FROM predictions GROUP BY model")
     assert dict(counts) == dict.fromkeys(models, found)
     assert built_site.query(
