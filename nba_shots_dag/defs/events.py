@@ -29,11 +29,10 @@ def untold(
         )
         told = {key: tags[VERSION_TAG] for key, tags in known.items()}
     else:  # It must also come after its parents, or Dagster would call it stale.
-        latest = _latest(instance, stage)
-        parents = (_latest(instance, parent) for parent in stage.parents)
-        told = {}
-        if latest and all(parent.storage_id < latest.storage_id for parent in parents if parent):
-            told[WHOLE_HOME] = _version(latest)
+        latest = _latest(instance, [stage, *stage.parents])
+        own, told = latest.get(stage.name), {}
+        if own and own.storage_id == max(record.storage_id for record in latest.values()):
+            told[WHOLE_HOME] = _version(own)
     return [key for key in keys if key in results and told.get(key) != results[key].digest]
 
 
@@ -46,7 +45,7 @@ def materialisations(
     tracker: TrackerResource,
 ) -> Iterator[dg.AssetMaterialization]:
     """Left to itself, Dagster would give a whole range of partitions one data version."""
-    parents = {parent: _latest(instance, parent) for parent in stage.parents} if keys else {}
+    parents = _latest(instance, stage.parents) if keys and stage.parents else {}
     for key in keys:
         if (output := progress.result(stage, key)) is None:
             continue
@@ -55,7 +54,8 @@ def materialisations(
             "dagster/data_version_is_user_provided": "true",
             "dagster/code_version": str(stage.version),
         }
-        for parent, latest in parents.items():
+        for parent in stage.parents:
+            latest = parents.get(parent.name)
             own = progress.result(parent, key) if key else None
             version = own.digest if own else latest and _version(latest)
             tags[f"dagster/input_data_version/{parent.name}"] = version or "INITIAL"
@@ -124,8 +124,16 @@ def _table(rows: pd.DataFrame) -> dg.MetadataValue:
     )
 
 
-def _latest(instance: dg.DagsterInstance, stage: Stage) -> dg.EventLogRecord | None:
-    return next(iter(instance.fetch_materializations(dg.AssetKey(stage.name), 1).records), None)
+def _latest(
+    instance: dg.DagsterInstance, stages: Collection[Stage]
+) -> dict[str, dg.EventLogRecord]:
+    """The last materialisation of those that have one, by name."""
+    records = instance.get_asset_records([dg.AssetKey(stage.name) for stage in stages])
+    return {
+        record.asset_entry.asset_key.to_user_string(): last
+        for record in records
+        if (last := record.asset_entry.last_materialization_record)
+    }
 
 
 def _version(record: dg.EventLogRecord) -> str:
