@@ -10,7 +10,8 @@ from nba_shots_dag.cli.pages import explain, explore, scout
 from nba_shots_dag.cli.run import run
 from nba_shots_dag.cli.settings import settings
 from nba_shots_dag.cli.shared import reporting_errors
-from nba_shots_dag.cli.similar import similar_players, similar_plays
+from nba_shots_dag.cli.similar import similar_plays
+from nba_shots_dag.cli.similar_players import similar_players
 from nba_shots_dag.cli.ui import ui
 
 COMMANDS: list[Callable[..., None]] = [
