@@ -18,8 +18,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.quality import graphs_and_targets
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.home import Home
-from nba_shots_dag.model.embeddings import embed, embedding_tables
-from nba_shots_dag.model.study import study_model
+from nba_shots_dag.model.explaining.embeddings import embed, embedding_tables
+from nba_shots_dag.model.judging.study import study_model
 from nba_shots_dag.reports.model_report import write_model_report
 from nba_shots_dag.storage.models import champion
 from nba_shots_dag.warehouse.reader import Warehouse

@@ -19,10 +19,10 @@ from torch_geometric.loader import DataLoader
 from benchmarks.timing import interleaved, print_table
 from nba_shots_dag.graphs.dataset import ShotGraphDataset
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
-from nba_shots_dag.model.acceleration import STEPS_WORTH_COMPILING
-from nba_shots_dag.model.network import ShotNetwork
+from nba_shots_dag.model.networks.network import ShotNetwork
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.model.training import LOSS_FUNCTIONS, Trainer
+from nba_shots_dag.model.training.acceleration import STEPS_WORTH_COMPILING
 from nba_shots_dag_tests.model.oracle import Oracle
 
 SIZES = {"default": (32, 1), "large": (64, 3)}

@@ -13,10 +13,10 @@ from nba_shots_dag.answers.shots import Shot, competition_of, find_shot, headlin
 from nba_shots_dag.answers.text import printable
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
-from nba_shots_dag.model.embeddings import attention
-from nba_shots_dag.model.explanations import feature_importance, feature_masks
+from nba_shots_dag.model.explaining.embeddings import attention
+from nba_shots_dag.model.explaining.explanations import feature_importance, feature_masks
+from nba_shots_dag.model.explaining.what_if import defender_what_if
 from nba_shots_dag.model.shot_model import ShotModel
-from nba_shots_dag.model.what_if import defender_what_if
 from nba_shots_dag.reports.explanation_figures import (
     attention_figure,
     feature_figure,

@@ -18,14 +18,14 @@ from nba_shots_dag.jobs import MapJobs
 from nba_shots_dag.model.baselines import Baselines, fit_baselines
 from nba_shots_dag.model.chances import chance_rows, make_predictions
 from nba_shots_dag.model.folds import FOLDS, folds_of
-from nba_shots_dag.model.inference import chances
-from nba_shots_dag.model.network import Weights
-from nba_shots_dag.model.plan import NetworkKey, embedding_network, fold_networks
+from nba_shots_dag.model.networks.inference import chances
+from nba_shots_dag.model.networks.keys import NetworkKey, embedding_network, fold_networks
+from nba_shots_dag.model.networks.network import Weights
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.model.shot_model import ShotModel, blend
 from nba_shots_dag.model.targets import HEADS, MAKE, makes_only
-from nba_shots_dag.model.teacher import taught_by_flights
 from nba_shots_dag.model.training import train_network
+from nba_shots_dag.model.training.teacher import taught_by_flights
 
 FEWEST_TRAINING_SHOTS = 20
 FEW_SHOTS = 3000

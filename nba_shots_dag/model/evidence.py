@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
-from nba_shots_dag.model.embeddings import embed
-from nba_shots_dag.model.explanations import feature_importance, feature_masks
+from nba_shots_dag.model.explaining.contest import HeldOutSpace
+from nba_shots_dag.model.explaining.embeddings import embed
+from nba_shots_dag.model.explaining.explanations import feature_importance, feature_masks
+from nba_shots_dag.model.explaining.moved_players import attention_test
 from nba_shots_dag.model.folds import folds_of
 from nba_shots_dag.model.shot_model import ShotModel
-from nba_shots_dag.model.trust import HeldOutSpace
-from nba_shots_dag.model.trust_attention import attention_test
 from nba_shots_dag.model.trust_players import player_identification
 from nba_shots_dag.model.trust_plays import neighbour_agreement
 
@@ -21,7 +21,7 @@ EXPLAINED_PER_FOLD = 12
 
 @dataclass(frozen=True)
 class Evidence:
-    """All but `features` are tables of `trust.contest`, empty if the data is too little."""
+    """All but `features` are tables of `contest`, empty if the data is too little."""
 
     action_type: pd.DataFrame
     assisted: pd.DataFrame

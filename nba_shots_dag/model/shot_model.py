@@ -16,11 +16,11 @@ from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.baselines import Baselines, Chances
 from nba_shots_dag.model.chances import chance_rows, make_predictions
-from nba_shots_dag.model.comparison import RECOMMENDED
 from nba_shots_dag.model.folds import folds_of
-from nba_shots_dag.model.inference import chances
-from nba_shots_dag.model.network import ShotNetwork, Weights
-from nba_shots_dag.model.plan import NetworkKey, embedding_network, fold_networks
+from nba_shots_dag.model.judging.comparison import RECOMMENDED
+from nba_shots_dag.model.networks.inference import chances
+from nba_shots_dag.model.networks.keys import NetworkKey, embedding_network, fold_networks
+from nba_shots_dag.model.networks.network import ShotNetwork, Weights
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.model.targets import MAKE
 from nba_shots_dag.shots.windows import SHOOTER

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION, ShotGraphs
-from nba_shots_dag.model.trust import EMBEDDING, HeldOutSpace, contest
+from nba_shots_dag.model.explaining.contest import EMBEDDING, HeldOutSpace, contest
 from nba_shots_dag.ratings.shot_locations import LocationPatterns
 
 FEWEST_SHOTS = 60
@@ -23,7 +23,7 @@ def player_identification(
     """How often a player's own other half is the nearest, over random splits of his games.
 
     `spaces` hold each shot's shooter embedding, in the order of `graphs`. The result is a
-    `trust.contest` against NMF and listed position, with one trial per player; it has no rows when
+    `contest` against NMF and listed position, with one trial per player; it has no rows when
     too few players have `fewest_shots` shots and two games.
     """
     at_release = graphs.nodes[:, -1, 0]

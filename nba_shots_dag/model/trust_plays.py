@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.graphs.shot_graphs import MIRROR, NODE_FEATURES, POSITION, ShotGraphs
+from nba_shots_dag.model.explaining.contest import EMBEDDING, HeldOutSpace, contest
 from nba_shots_dag.model.targets import ACTIONS
-from nba_shots_dag.model.trust import EMBEDDING, HeldOutSpace, contest
 
 NEIGHBOURS = 10
 # Enough for an interval of about one point, and it keeps the search linear in the shots.
@@ -26,7 +26,7 @@ def neighbour_agreement(
         centres      a shooter listed as a centre, asked by centres' plays; less is better
 
     `spaces` hold situation embeddings in the order of `graphs`, and `shots` the labels. Each label
-    gets a `trust.contest` against shot location and raw coordinates.
+    gets a `contest` against shot location and raw coordinates.
     """
     labelled = graphs.shots[["game_id", "event_id"]].merge(shots, how="left")
     lead_up = labelled.reindex(columns=ACTIONS) @ 2 ** np.arange(len(ACTIONS))

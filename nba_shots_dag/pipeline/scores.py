@@ -11,8 +11,8 @@ from pathlib import Path
 import pandas as pd
 
 from nba_shots_dag.model.chances import make_predictions, shot_chances
-from nba_shots_dag.model.checks import CHECKS
-from nba_shots_dag.model.scoring import quality_tables
+from nba_shots_dag.model.explaining.selection_and_making import quality_tables
+from nba_shots_dag.model.judging.checks import CHECKS
 from nba_shots_dag.pipeline.game_files import game_log, raw_tracking
 from nba_shots_dag.pipeline.games import corrected_shots
 from nba_shots_dag.pipeline.league import rosters
@@ -107,7 +107,7 @@ def shot_quality(task: Task) -> Facts:
 )
 def embeddings(task: Task) -> Facts:
     """One vector per shot, per shooter, and per team and side, all from the champion's network."""
-    from nba_shots_dag.model.embeddings import ShotEmbeddings, embed, embedding_tables
+    from nba_shots_dag.model.explaining.embeddings import ShotEmbeddings, embed, embedding_tables
 
     stored = _champion(task)
     model = cache(stored.load)
@@ -127,7 +127,7 @@ def embeddings(task: Task) -> Facts:
 @model_stage(version=2, inputs=(*_SCORED, *LESSONS, rosters, shot_quality, embeddings))
 def model_study(task: Task) -> Facts:
     """All that the model's report shows: scores, breakdowns, maps and tests of the embeddings."""
-    from nba_shots_dag.model.study import study_model
+    from nba_shots_dag.model.judging.study import study_model
 
     stored = _champion(task)
     graphs = load_attempt_graphs(task.home, scorable_games(task), stored.graph_settings)
@@ -157,7 +157,7 @@ def model_study(task: Task) -> Facts:
 )
 def calibration_report(task: Task) -> Facts:
     """One page on how far to trust the champion: held-out scores, calibration and embeddings."""
-    from nba_shots_dag.model.study import Study
+    from nba_shots_dag.model.judging.study import Study
     from nba_shots_dag.reports.model_report import write_model_report
 
     study = Study.load(task.input(model_study).folder)

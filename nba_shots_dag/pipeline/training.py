@@ -8,10 +8,10 @@ import pandas as pd
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.home import write_json
-from nba_shots_dag.model.calibration import score_table
 from nba_shots_dag.model.chances import with_targets
-from nba_shots_dag.model.checks import calibration_checks, head_checks
-from nba_shots_dag.model.comparison import with_outcomes
+from nba_shots_dag.model.judging.calibration import score_table
+from nba_shots_dag.model.judging.checks import calibration_checks, head_checks
+from nba_shots_dag.model.judging.comparison import with_outcomes
 from nba_shots_dag.model.targets import HEADS, read_targets
 from nba_shots_dag.pipeline.games import corrected_shots, possessions, shot_graphs
 from nba_shots_dag.pipeline.plays import actions

@@ -27,7 +27,7 @@ from nba_shots_dag.reports.style import (
 )
 
 if TYPE_CHECKING:
-    from nba_shots_dag.model.embeddings import Attention
+    from nba_shots_dag.model.explaining.embeddings import Attention
 
 FEATURE_NAMES = {
     "x_ft": "Position along",

@@ -12,7 +12,7 @@ import pandas as pd
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.home import Home, read_json, write_json
-from nba_shots_dag.model.checks import Check
+from nba_shots_dag.model.judging.checks import Check
 
 if TYPE_CHECKING:
     from nba_shots_dag.model.shot_model import ShotModel

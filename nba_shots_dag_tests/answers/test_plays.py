@@ -11,7 +11,7 @@ from nba_shots_dag.answers.clips import clip_list
 from nba_shots_dag.answers.names import NotFoundError
 from nba_shots_dag.answers.plays import similar_plays
 from nba_shots_dag.answers.shots import ShotId, find_shot
-from nba_shots_dag.model.embeddings import embed
+from nba_shots_dag.model.explaining.embeddings import embed
 from nba_shots_dag.storage.games import load_graphs
 from nba_shots_dag.storage.models import champion
 from nba_shots_dag.warehouse.reader import Warehouse

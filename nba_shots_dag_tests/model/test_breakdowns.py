@@ -1,6 +1,6 @@
 import numpy as np
 
-from nba_shots_dag.model.breakdowns import breakdowns
+from nba_shots_dag.model.judging.breakdowns import breakdowns
 from nba_shots_dag_tests.model.known_shots import known_shots
 
 

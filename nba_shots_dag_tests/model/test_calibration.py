@@ -4,7 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from nba_shots_dag.model.calibration import auc, brier, brier_parts, ece, perfect_ece_range, scores
+from nba_shots_dag.model.judging.calibration import (
+    auc,
+    brier,
+    brier_parts,
+    ece,
+    perfect_ece_range,
+    scores,
+)
 
 shots = st.lists(st.tuples(st.booleans(), st.floats(0, 1)), min_size=1, max_size=60)
 

@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
 
-from nba_shots_dag.model.checks import CHECKS, calibration_checks, head_checks, judge_challenger
+from nba_shots_dag.model.judging.checks import (
+    CHECKS,
+    calibration_checks,
+    head_checks,
+    judge_challenger,
+)
 from nba_shots_dag_tests.model.known_shots import known_shots, predictions_of
 
 SHOTS = known_shots()

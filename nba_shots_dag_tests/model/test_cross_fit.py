@@ -10,9 +10,9 @@ from pandas.testing import assert_frame_equal
 
 from nba_shots_dag.errors import NbaShotsError, TooFewGamesError
 from nba_shots_dag.model.chances import shot_chances
-from nba_shots_dag.model.comparison import SHOT_KEY, brier_gain, of_model, with_outcomes
 from nba_shots_dag.model.cross_fit import cross_fit
 from nba_shots_dag.model.folds import fold_of, folds_of
+from nba_shots_dag.model.judging.comparison import SHOT_KEY, brier_gain, of_model, with_outcomes
 from nba_shots_dag.model.settings import PRESETS, ModelSettings
 from nba_shots_dag.model.shot_model import ShotModel
 from nba_shots_dag.model.targets import FOULED_MISS, HEADS, MAKE, makes_only
@@ -156,5 +156,5 @@ def test_a_gpu_run_repeats_and_its_model_predicts_on_a_cpu():
 def test_networks_train_without_the_pipelines_libraries():
     absent = ["dagster", "mlflow", "duckdb", "msgspec", "py7zr", "pydantic", "lightgbm"]
     code = f"import sys; sys.modules.update(dict.fromkeys({absent})); "
-    code += "import nba_shots_dag.model.training, nba_shots_dag.model.embeddings"
+    code += "import nba_shots_dag.model.training, nba_shots_dag.model.explaining.embeddings"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_equal
 
-from nba_shots_dag.model.embeddings import ShotEmbeddings, embedding_tables
+from nba_shots_dag.model.explaining.embeddings import ShotEmbeddings, embedding_tables
 from nba_shots_dag.shots.doubts import is_sound
 from nba_shots_dag.warehouse.tables import declared_tables
 from nba_shots_dag_tests.model.known_shots import known_shots

@@ -3,9 +3,9 @@ import pytest
 import torch
 
 from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES
-from nba_shots_dag.model.explanations import feature_importance, feature_masks
-from nba_shots_dag.model.network import NetworkOutput
-from nba_shots_dag.model.trust_attention import attention_test
+from nba_shots_dag.model.explaining.explanations import feature_importance, feature_masks
+from nba_shots_dag.model.explaining.moved_players import attention_test
+from nba_shots_dag.model.networks.network import NetworkOutput
 from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots
 
 GRAPHS = graphs_of(known_shots(games=6, per_game=10))

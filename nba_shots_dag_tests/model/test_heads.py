@@ -7,14 +7,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import HEIGHT, LISTED_POSITION, VELOCITY
-from nba_shots_dag.model.calibration import auc
-from nba_shots_dag.model.embeddings import embed
-from nba_shots_dag.model.inference import chances, evaluate
+from nba_shots_dag.model.baselines.shot_features import foul_features
+from nba_shots_dag.model.explaining.embeddings import embed
+from nba_shots_dag.model.judging.calibration import auc
+from nba_shots_dag.model.networks.inference import chances, evaluate
 from nba_shots_dag.model.settings import ARCHITECTURES, ModelSettings
-from nba_shots_dag.model.shot_features import foul_features
 from nba_shots_dag.model.targets import AND_ONE, FOULED_MISS, MAKE, OFFENSIVE_REBOUND, REBOUNDER
-from nba_shots_dag.model.teacher import taught_by_flights
 from nba_shots_dag.model.training import train_network
+from nba_shots_dag.model.training.teacher import taught_by_flights
 from nba_shots_dag.shots.windows import BALL, DEFENDERS, PLAYERS
 from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots, targets_of
 from nba_shots_dag_tests.model.test_network import GRAPHS, random_network

@@ -2,8 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nba_shots_dag.model.comparison import brier_gain, of_model
-from nba_shots_dag.model.lost_shots import losses_by_kind, losses_by_reason, reweighted_gain, skews
+from nba_shots_dag.model.judging.comparison import brier_gain, of_model
+from nba_shots_dag.model.judging.lost_shots import (
+    losses_by_kind,
+    losses_by_reason,
+    reweighted_gain,
+    skews,
+)
 from nba_shots_dag_tests.model.known_shots import known_shots, predictions_of
 
 SHOTS = known_shots().assign(covered=True, blocked=pd.NA)

@@ -5,10 +5,10 @@ from torch.testing import assert_close
 from torch_geometric.data import Batch
 
 from nba_shots_dag.graphs.dataset import GraphTensors, ShotGraphDataset
-from nba_shots_dag.model.embeddings import attention, embed
-from nba_shots_dag.model.network import ShotNetwork
+from nba_shots_dag.model.baselines.shot_features import shot_features
+from nba_shots_dag.model.explaining.embeddings import attention, embed
+from nba_shots_dag.model.networks.network import ShotNetwork
 from nba_shots_dag.model.settings import ARCHITECTURES, ModelSettings
-from nba_shots_dag.model.shot_features import shot_features
 from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots
 from nba_shots_dag_tests.model.oracle import Oracle
 

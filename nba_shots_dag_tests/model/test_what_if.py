@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nba_shots_dag.basketball.competition import NBA
-from nba_shots_dag.model.what_if import defender_what_if
+from nba_shots_dag.model.explaining.what_if import defender_what_if
 from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots
 
 SEEN = graphs_of(known_shots(games=4))

@@ -5,8 +5,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from nba_shots_dag.model.checks import Verdict
-from nba_shots_dag.model.comparison import of_model
+from nba_shots_dag.model.judging.checks import Verdict
+from nba_shots_dag.model.judging.comparison import of_model
 from nba_shots_dag.pipeline import registry
 from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag.storage.models import champion, decisions
@@ -18,8 +18,8 @@ NEW_GAME = "0091500009"
 
 @pytest.fixture
 def site(built_site, tmp_path, monkeypatch, without_pages):
-    monkeypatch.setattr("nba_shots_dag.model.study.study_model", Mock())
-    monkeypatch.setattr("nba_shots_dag.model.study.Study.load", Mock())
+    monkeypatch.setattr("nba_shots_dag.model.judging.study.study_model", Mock())
+    monkeypatch.setattr("nba_shots_dag.model.judging.study.Study.load", Mock())
     monkeypatch.setattr("nba_shots_dag.reports.calibration_figures.model_figures", lambda _: {})
     return built_site.copy(tmp_path / "copy")
 

@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 
 from nba_shots_dag.basketball.competition import NBA
-from nba_shots_dag.model.checks import Check
-from nba_shots_dag.model.comparison import of_model, with_outcomes
 from nba_shots_dag.model.cross_fit import cross_fit
-from nba_shots_dag.model.embeddings import attention, embed, embedding_tables
+from nba_shots_dag.model.explaining.embeddings import attention, embed, embedding_tables
+from nba_shots_dag.model.explaining.what_if import defender_what_if
+from nba_shots_dag.model.judging.checks import Check
+from nba_shots_dag.model.judging.comparison import of_model, with_outcomes
+from nba_shots_dag.model.judging.study import Study, study_model
 from nba_shots_dag.model.settings import PRESETS
-from nba_shots_dag.model.study import Study, study_model
-from nba_shots_dag.model.what_if import defender_what_if
 from nba_shots_dag.reports.calibration_figures import model_figures
 from nba_shots_dag.reports.explanation_figures import attention_figure, what_if_figure
 from nba_shots_dag.reports.model_report import write_model_report

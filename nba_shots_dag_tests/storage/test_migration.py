@@ -13,8 +13,8 @@ import pytest
 
 from nba_shots_dag.answers.explain import explain
 from nba_shots_dag.home import FORMAT_VERSION
-from nba_shots_dag.model.checks import Verdict
-from nba_shots_dag.model.comparison import of_model
+from nba_shots_dag.model.judging.checks import Verdict
+from nba_shots_dag.model.judging.comparison import of_model
 from nba_shots_dag.pipeline.games import load_graphs
 from nba_shots_dag.pipeline.registry import champion
 from nba_shots_dag.warehouse.reader import Warehouse
@@ -81,8 +81,8 @@ def test_a_home_of_format_1_answers_and_then_migrates_with_all_that_it_holds(
 
     judge = Mock(return_value=Verdict(False, "As told."))
     monkeypatch.setattr("nba_shots_dag.pipeline.registry.judge_challenger", judge)
-    monkeypatch.setattr("nba_shots_dag.model.study.study_model", Mock())
-    monkeypatch.setattr("nba_shots_dag.model.study.Study.load", Mock())
+    monkeypatch.setattr("nba_shots_dag.model.judging.study.study_model", Mock())
+    monkeypatch.setattr("nba_shots_dag.model.judging.study.Study.load", Mock())
     site.run()
     assert home.format == FORMAT_VERSION
     assert site.query(shots) == before

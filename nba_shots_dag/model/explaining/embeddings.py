@@ -10,8 +10,8 @@ from torch import Tensor
 
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
-from nba_shots_dag.model.inference import evaluate
-from nba_shots_dag.model.network import NetworkOutput, ShotNetwork
+from nba_shots_dag.model.networks.inference import evaluate
+from nba_shots_dag.model.networks.network import NetworkOutput, ShotNetwork
 from nba_shots_dag.ratings.profiles import mean_embeddings, shooter_locations
 from nba_shots_dag.shots.windows import DEFENDERS, SHOOTER, TEAM_MATES
 

@@ -11,7 +11,7 @@ from torch_geometric.explain import Explainer, GNNExplainer
 
 from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES, ShotGraphs
-from nba_shots_dag.model.network import ShotNetwork
+from nba_shots_dag.model.networks.network import ShotNetwork
 from nba_shots_dag.shots.windows import SHOOTER
 
 STEPS, LEARNING_RATE = 50, 0.1

@@ -9,14 +9,14 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
-from nba_shots_dag.model.folds import folds_of
-from nba_shots_dag.model.shot_features import (
+from nba_shots_dag.model.baselines.shot_features import (
     foul_features,
     hurry,
     rebound_features,
     shot_features,
     shot_log_features,
 )
+from nba_shots_dag.model.folds import folds_of
 from nba_shots_dag.model.targets import AND_ONE, FOULED_MISS, MAKE, OFFENSIVE_REBOUND
 
 # The best of a random search on the exploration games. Squared error is the Brier score, and

@@ -7,8 +7,8 @@ from sklearn.linear_model import LogisticRegression
 
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.baselines import LOGISTIC_C
+from nba_shots_dag.model.baselines.shot_features import hurry, shot_features
 from nba_shots_dag.model.flight import fit_flight
-from nba_shots_dag.model.shot_features import hurry, shot_features
 from nba_shots_dag.model.targets import MAKE
 from nba_shots_dag.shots.windows import SHOOTER
 

@@ -13,8 +13,8 @@ import torch
 from torch import Tensor
 
 from nba_shots_dag.graphs.dataset import GraphTensors
-from nba_shots_dag.model.heads import HeadOutput
-from nba_shots_dag.model.network import ShotNetwork
+from nba_shots_dag.model.networks.heads import HeadOutput
+from nba_shots_dag.model.networks.network import ShotNetwork
 
 Logits = Callable[[ShotNetwork, GraphTensors], tuple[Tensor, HeadOutput | None]]
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION
+from nba_shots_dag.model.explaining.contest import HeldOutSpace
 from nba_shots_dag.model.targets import ACTIONS
-from nba_shots_dag.model.trust import HeldOutSpace
 from nba_shots_dag.model.trust_players import player_identification
 from nba_shots_dag.model.trust_plays import nearest_in_other_games, neighbour_agreement
 from nba_shots_dag.ratings.shot_locations import location_weights

@@ -16,8 +16,8 @@ from torch_geometric.data import HeteroData
 
 from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES, ROSTER, SHOT_CLOCK
-from nba_shots_dag.model.features import GEOMETRY, HISTORY, feet_from_shooter, planes
-from nba_shots_dag.model.heads import HeadOutput, Heads
+from nba_shots_dag.model.networks.features import GEOMETRY, HISTORY, feet_from_shooter, planes
+from nba_shots_dag.model.networks.heads import HeadOutput, Heads
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.shots.windows import ENTITIES, SHOOTER
 

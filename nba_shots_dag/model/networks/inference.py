@@ -8,7 +8,7 @@ from torch import Tensor
 
 from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
-from nba_shots_dag.model.network import NetworkOutput, ShotNetwork
+from nba_shots_dag.model.networks.network import NetworkOutput, ShotNetwork
 from nba_shots_dag.model.targets import HEADS, MAKE
 
 # On a CPU a batch's edges should stay in the cache; a GPU wants to be filled.

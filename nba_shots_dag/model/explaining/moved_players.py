@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
-from nba_shots_dag.model.embeddings import attention
-from nba_shots_dag.model.inference import make_probability
-from nba_shots_dag.model.network import ShotNetwork
-from nba_shots_dag.model.trust import contest
+from nba_shots_dag.model.explaining.contest import contest
+from nba_shots_dag.model.explaining.embeddings import attention
+from nba_shots_dag.model.networks.inference import make_probability
+from nba_shots_dag.model.networks.network import ShotNetwork
 from nba_shots_dag.shots.windows import PLAYERS, TEAM_MATES
 
 MOVED_PLAYERS = 2
@@ -19,7 +19,7 @@ MOVE_FT = 3.0
 def attention_test(held_out: Iterable[tuple[ShotNetwork, ShotGraphs]]) -> pd.DataFrame:
     """How far the make probability moves with the most and the least attended players.
 
-    Each network comes with shots that it did not train on. The result is a `trust.contest`.
+    Each network comes with shots that it did not train on. The result is a `contest`.
     """
     rng = np.random.default_rng(0)
     changes, games = [], []

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from nba_shots_dag.model import targets
-from nba_shots_dag.model.features import (
+from nba_shots_dag.model.networks.features import (
     BOXING_OUT_FEATURES,
     MATCH_UP_FEATURES,
     PLANES,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.model.resampling import resampled_mean
+from nba_shots_dag.model.judging.resampling import resampled_mean
 
 EMBEDDING = "embedding"
 

@@ -13,7 +13,7 @@ from nba_shots_dag.graphs.shot_graphs import (
     TOUCH,
     ShotGraphs,
 )
-from nba_shots_dag.model.features import (
+from nba_shots_dag.model.networks.features import (
     before_contact,
     boxing_out,
     frames_before_contact,

@@ -12,11 +12,11 @@ from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import MIRROR, ShotGraphs
-from nba_shots_dag.model.acceleration import fast_logits, replayed
-from nba_shots_dag.model.heads import Labels, head_loss, known_mean
-from nba_shots_dag.model.network import ShotNetwork
+from nba_shots_dag.model.networks.heads import Labels, head_loss, known_mean
+from nba_shots_dag.model.networks.network import ShotNetwork
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.model.targets import makes_only
+from nba_shots_dag.model.training.acceleration import fast_logits, replayed
 
 LOSS_FUNCTIONS: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
     "brier": lambda logit, made: (logit.sigmoid() - made).square(),
