@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from nba_shots_dag.threads import keep_process_to_one_thread
+
 QUICK_SETTINGS = {
     "preset": "quick",
     "shooters": {"quantiles": [0.5], "folds": 3, "target_ess": 100, "max_r_hat": 1.05},
@@ -22,8 +24,7 @@ def pytest_configure():
         if name.startswith("NBA_SHOTS_") and name != "NBA_SHOTS_TEST_DATA":
             del os.environ[name]
     os.environ["NBA_SHOTS_DEVICE"] = "cpu"
-    # Tests run side by side, where threads that spin for a core only hold each other up.
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    keep_process_to_one_thread()
 
 
 def nba_shots(*arguments, status=0, **environment):

@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "nba_shots_dag"
-SHARED = {"errors", "atomic", "jobs", "home", "settings"}
+SHARED = {"errors", "atomic", "jobs", "threads", "home", "settings"}
 LAYERS = re.findall(r"^\| `(\w+)/` \|", (ROOT / "docs" / "architecture.md").read_text(), re.M)
 
 

@@ -13,6 +13,7 @@ from nba_shots_dag.cli.shared import reporting_errors
 from nba_shots_dag.cli.similar import similar_plays
 from nba_shots_dag.cli.similar_players import similar_players
 from nba_shots_dag.cli.ui import ui
+from nba_shots_dag.threads import keep_process_to_one_thread
 
 COMMANDS: list[Callable[..., None]] = [
     *(run, demo, fetch, ui, settings),
@@ -21,6 +22,7 @@ COMMANDS: list[Callable[..., None]] = [
 
 app = typer.Typer(
     help="Shot quality, similar plays and shooter profiles from NBA tracking data.",
+    callback=keep_process_to_one_thread,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -26,7 +26,7 @@ def catch_up_job(stages: list[Stage]) -> dg.JobDefinition:
         with open_step(context, stage, chosen if stage.reads_data else ()) as step:
             yield from step.run(stage, step.progress.keys(stage.grain), selected=False)
         # Otherwise "from failure" would repeat the failed steps, and not publish their results.
-        if stage.after and _has_a_failed_step(context):
+        if stage.closes_run and _has_a_failed_step(context):
             raise dg.Failure("It holds all that could be finished, but an earlier step failed.")
         yield dg.Output(None)
 

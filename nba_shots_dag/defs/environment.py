@@ -7,8 +7,8 @@ from typing import Any
 from nba_shots_dag.defs.launchpad import SettingsConfig
 from nba_shots_dag.defs.resources import ExecutorResource, GpuResource, ProjectResource
 from nba_shots_dag.defs.tracker import TrackerResource
-from nba_shots_dag.errors import require_setting
 from nba_shots_dag.pipeline.project import Project
+from nba_shots_dag.threads import workers_asked_for
 
 MANUAL_VARIABLE = "NBA_SHOTS_MANUAL"
 STARTED_VARIABLE = "NBA_SHOTS_UI_STARTED"
@@ -17,12 +17,10 @@ MLFLOW_LINK_VARIABLE = "NBA_SHOTS_MLFLOW_LINK"
 
 def resources_for(project: Project | None = None, seasons: Collection[str] = ()) -> dict[str, Any]:
     """The command names a `project`, whose settings it has saved. Dagster's own tools do not."""
-    workers = os.environ.get("NBA_SHOTS_WORKERS") or "0"
-    require_setting(workers.isdecimal(), f"NBA_SHOTS_WORKERS is {workers!r}; give a whole number.")
     return {
         "project": _resource_of(project, seasons) if project else ProjectResource(),
         "executor": ExecutorResource(
-            processes=int(workers), **_set(dask_scheduler="NBA_SHOTS_DASK")
+            processes=workers_asked_for(), **_set(dask_scheduler="NBA_SHOTS_DASK")
         ),
         "gpu": GpuResource(**_set(device="NBA_SHOTS_DEVICE")),
         "tracker": TrackerResource(**_set(uri="NBA_SHOTS_MLFLOW", link=MLFLOW_LINK_VARIABLE)),

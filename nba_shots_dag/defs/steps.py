@@ -29,7 +29,7 @@ class Step:
         The stages that it draws on go first, so no selection can mix old settings with new.
         """
         progress = self.progress
-        for earlier in stage.lineage()[:-1]:
+        for earlier in stage.lineage[:-1]:
             its_keys = keys if earlier.grain == stage.grain else progress.keys(earlier.grain)
             if stale := [key for key in its_keys if progress.is_stale(earlier, key)]:
                 self.context.log.info(
@@ -46,7 +46,7 @@ class Step:
         workers.progress.info(stage.name)
         machine = Machine(context.resources.executor.map_jobs, gpu.name, gpu.hold)
         redone = progress.refresh(stage, keys, machine, force)
-        if "mlflow" in stage.kinds or stage.after:
+        if "mlflow" in stage.kinds or stage.closes_run:
             tracker.send_queued(progress.project.home)
         said = f"{len(redone)} of {len(keys)} {stage.grain}" if any(redone) else bool(redone)
         context.log.info("%s redone: %s", stage.name, said)

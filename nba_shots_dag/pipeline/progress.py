@@ -116,7 +116,7 @@ class Progress:
     def faults(self, stage: Stage, check: str) -> Iterator[str]:
         """A check speaks of the whole home, so the latest games hide no earlier one."""
         if check == stage.usable_check:
-            for earlier in stage.lineage():
+            for earlier in stage.lineage:
                 for key, output in self.results(earlier).items():
                     yield from _refusals(key, output)
         for key, output in self.results(stage).items():

@@ -105,6 +105,7 @@ def _following(stages: tuple[Stage, ...]) -> Stage:
         grain=Grain.HOME,
         version=2,
         after=stages,
+        closes_run=True,
         source=_gather,
         checks={"up_to_date": "No branch keeps older tables for being unfinished."},
         is_intact=_is_in_place,

@@ -18,6 +18,7 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -86,6 +87,10 @@ class Stage:
     """It reads what its inputs say, those of rejected games too, and not only their files."""
     after: tuple["Stage", ...] = ()
     """Stages that should go first, although it can do without them."""
+    closes_run: bool = False
+    """It ends every run of `catch_up`, whichever branches were chosen and whatever failed."""
+    retrains: bool = False
+    """A run that is asked to retrain builds it, fresh or not."""
     preview: Callable[[Home, Settings, str], pd.DataFrame] | None = None
     """Rows for Dagster to show, in place of the first of its first table."""
     kinds: tuple[str, ...] = ()
@@ -106,12 +111,13 @@ class Stage:
     @property
     def lock(self) -> str:
         """Stages that go back to the same input take turns, and no others."""
-        first = self.lineage()[0]
+        first = self.lineage[0]
         return first.grain if first.reads_data else self.name
 
+    @cached_property
     def lineage(self) -> list["Stage"]:
         """All that it draws on, each after its own inputs, and then itself."""
-        earlier = (stage for parent in self.inputs for stage in parent.lineage())
+        earlier = (stage for parent in self.inputs for stage in parent.lineage)
         return [*dict.fromkeys(earlier), self]
 
     def store(self, home: Home, key: str = WHOLE_HOME) -> Store:

@@ -65,7 +65,7 @@ def scorable_games(task: Task) -> dict[str, str]:
 
 def recipe_id(recipe: Recipe) -> str:
     """A change to any code on the way to the model makes a new recipe, as one of settings does."""
-    return fingerprint([stage.version for stage in STAGES["shot_model"].lineage()], recipe)
+    return fingerprint([stage.version for stage in STAGES["shot_model"].lineage], recipe)
 
 
 def model_id(task: Task, recipe: Recipe, games: dict[str, str]) -> str:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from nba_shots_dag.jobs import Job, Result
+from nba_shots_dag.threads import WORKERS_VARIABLE, worker_count
 
 CLUSTER_WAIT_S = 120
 
@@ -33,13 +34,14 @@ def map_locally(work: Callable[[Job], Result], jobs: list[Job], processes: int) 
     """Run on `processes` workers, or one per core if it is 0. Workers outlive a call, for speed."""
     import joblib
 
+    processes = processes or worker_count()
     if len(jobs) < 2 or processes == 1:
         yield from map(work, jobs)
         return
     # joblib replaces a worker that has grown, as one does on importing torch. No job is lost.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     parallel = joblib.Parallel(
-        processes or -1,
+        processes,
         return_as="generator",
         batch_size=1,
         mmap_mode="c",  # Workers share large arrays, and may write to their own copy.
@@ -51,7 +53,7 @@ def map_locally(work: Callable[[Job], Result], jobs: list[Job], processes: int) 
     except BrokenExecutor as error:
         raise WorkerError(
             "A worker process was killed, perhaps for lack of memory. Run again to go on from "
-            "here; NBA_SHOTS_WORKERS=1 uses less memory."
+            f"here; {WORKERS_VARIABLE}=1 uses less memory."
         ) from error
 
 
