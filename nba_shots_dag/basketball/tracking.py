@@ -19,7 +19,7 @@ _STORED_AS: dict[str, tuple[type[np.signedinteger], type[np.floating]]] = {
     "ball": (np.int16, np.float32),
     "positions": (np.int16, np.float32),
 }
-_FRAME_FIELDS = ("period", "unix_ms", "player_ids", *_STORED_AS)
+_FRAME_FIELDS = ("period", "unix_ms", "player_ids", "extrapolated", *_STORED_AS)
 
 
 @dataclass(frozen=True)
@@ -69,13 +69,17 @@ class Tracking:
     season: str
     """As the competition names it, such as 2015-16."""
     playoffs: bool
+    extrapolated: np.ndarray | None = None
+    """[frames, 11]: whether the provider only estimates each of `positions`, and then the ball, as
+    broadcast tracking does for whoever is off the screen. None if it sees all that it gives."""
 
     def __len__(self) -> int:
         return len(self.unix_ms)
 
     def take(self, frames: np.ndarray | slice) -> Self:
         """The same game with only the chosen frames."""
-        return replace(self, **{name: getattr(self, name)[frames] for name in _FRAME_FIELDS})
+        given = {name: getattr(self, name) for name in _FRAME_FIELDS}
+        return replace(self, **{name: a[frames] for name, a in given.items() if a is not None})
 
     def save(self, path: Path) -> None:
         """Write an `.npz` file of about 65 bytes a frame."""
@@ -96,6 +100,8 @@ class Tracking:
             name: _to_hundredths(getattr(self, name), stored)
             for name, (stored, _) in _STORED_AS.items()
         }
+        if self.extrapolated is not None:
+            arrays["extrapolated"] = self.extrapolated
         with replacing(path) as scratch, scratch.open("wb") as file:
             np.savez(
                 file,
@@ -125,6 +131,7 @@ class Tracking:
                 playoffs=header.playoffs,
                 period=file["period"],
                 unix_ms=file["unix_ms"],
+                extrapolated=file.get("extrapolated"),
                 player_ids=file["line_ups"][np.cumsum(file["new_line_up"]) - 1],
                 **{
                     name: _from_hundredths(file[name], loaded)
