@@ -1,6 +1,6 @@
-"""Every figure in docs/actions.md, and the contact sheets of randomly drawn ball screens.
+"""Every figure in docs/actions.md, and a list of randomly drawn ball screens.
 
-python -m benchmarks.actions DATA [--sheets FOLDER]
+python -m benchmarks.actions DATA
 
 DATA holds the folders `league`, `full-rate` and `truth`.
 """
@@ -26,12 +26,10 @@ from benchmarks.timing import interleaved, print_table
 from nba_shots_dag.possessions.actions import read_half_court
 from nba_shots_dag.possessions.attacks import find_attacks
 from nba_shots_dag.possessions.tie import tie_frames
-from nba_shots_dag.reports.possession_strip import draw_moment
-from nba_shots_dag.reports.style import new_figure, save_figure, styled
 from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
 
-DRAWN, ON_A_SHEET, SEED = 60, 12, 0
+DRAWN, SEED = 60, 0
 
 
 def show(title: str, rows: dict[str, dict[str, float]]) -> None:
@@ -89,39 +87,23 @@ def full_rate(data: Path) -> None:
     show("a 25 Hz game", {name: {"CPU seconds": taken} for name, taken in seconds.items()})
 
 
-@styled
-def contact_sheets(games: dict[str, Game], folder: Path, kind: str = "ball_screen") -> None:
-    """Each call as three moments: 0.8 s before it, at it, and 1 s after."""
+def drawn_screens(games: dict[str, Game]) -> None:
+    """The explorer's addresses of the calls that are judged by eye."""
     actions = pd.concat(game.play.actions for game in games.values())
-    drawn = actions[actions["kind"] == kind].sample(DRAWN, random_state=SEED)
-    for first in range(0, DRAWN, ON_A_SHEET):
-        figure = new_figure(7.5, 7.5)
-        panels = figure.subplots(ON_A_SHEET // 2, 6).reshape(ON_A_SHEET, 3)
-        for number, axes in enumerate(panels, start=first):
-            call = drawn.iloc[number]
-            game = games[call["game_id"]]
-            involved = set(call[["player_id", "partner_id"]].dropna())
-            for ax, seconds in zip(axes, (-0.8, 0.0, 1.0), strict=True):
-                step = game.play.attacks.later(call["step"], seconds)
-                draw_moment(ax, game.tracking, game.play, step, involved)
-                x_ft, y_ft = call[["x_ft", "y_ft"]]
-                ax.set(xlim=(x_ft - 18, x_ft + 12), ylim=(y_ft + 15, y_ft - 15))
-            axes[1].set_title(f"{number + 1}: {call['game_id']} #{call['action_id']}", fontsize=6)
-        save_figure(figure, folder / f"{kind}-{first + 1:02}.png")
+    drawn = actions[actions["kind"] == "ball_screen"].sample(DRAWN, random_state=SEED)
+    print(*(f"/action/{call.game_id}:{call.action_id}" for call in drawn.itertuples()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--sheets", type=Path, help="a folder to draw the contact sheets in")
     arguments = parser.parse_args()
     labels = LabelSource(arguments.data / "league")
     trackings = map(read_game, sorted(arguments.data.glob("league/*.7z")))
     games = {tracking.game_id: analyse(tracking, labels) for tracking in trackings}
     league(arguments.data, games)
     full_rate(arguments.data / "full-rate")
-    if arguments.sheets:
-        contact_sheets(games, arguments.sheets)
+    drawn_screens(games)
 
 
 if __name__ == "__main__":

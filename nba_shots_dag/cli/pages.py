@@ -109,14 +109,13 @@ def explore(
 ) -> None:
     """Browse shot charts, replays and similar plays on this machine, until Ctrl-C."""
     _keep_to_one_thread()
-    from nba_shots_dag.explorer.server import explorer_server, load_model_code_in_background
+    from nba_shots_dag.explorer.server import explorer_server
     from nba_shots_dag.warehouse.reader import Warehouse
 
     Warehouse(home).close()  # A mistyped --home is better told here than in the browser.
     with explorer_server(Home(home), port) as server, suppress(KeyboardInterrupt):
         address = f"http://{server.host}:{server.port}"
         say(f"The explorer is at {address} (Ctrl-C stops it)")
-        load_model_code_in_background()
         if in_browser:
             webbrowser.open(address)
         server.serve_forever()

@@ -15,9 +15,9 @@ import typer
 
 from nba_shots_dag.cli.shared import HomeOption, out
 from nba_shots_dag.errors import NbaShotsError
+from nba_shots_dag.explorer.server import LOOPBACK, listening
 from nba_shots_dag.home import DEFAULT_HOME, HOME_VARIABLE, Home
 
-LOOPBACK = "127.0.0.1"
 _STOP_WITHIN_S = 15
 
 
@@ -49,8 +49,8 @@ def ui(
 
     served = Home(home)
     served.create()
-    _require_free(port, "--port")
-    _require_free(mlflow_port, "--mlflow-port")
+    listening(port, "--port").close()
+    listening(mlflow_port, "--mlflow-port").close()
     with open_instance(served):
         pass  # Its store is made here, before Dagster's processes can race to make it.
     environment = os.environ | QUIET_MLFLOW
@@ -132,12 +132,3 @@ def _log(home: Home, name: str) -> Path:
 def _answers(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex((LOOPBACK, port)) == 0
-
-
-def _require_free(port: int, option: str) -> None:
-    try:
-        socket.create_server((LOOPBACK, port)).close()
-    except OSError as error:
-        raise NbaShotsError(
-            f"Port {port} is taken ({os.strerror(error.errno or 0)}). Name another with {option}."
-        ) from error

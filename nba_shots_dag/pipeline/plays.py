@@ -8,7 +8,7 @@ from nba_shots_dag.pipeline.games import corrected_shots, possessions
 from nba_shots_dag.pipeline.stage import Task
 from nba_shots_dag.possessions.actions import find_actions
 from nba_shots_dag.possessions.attacks import STEP_S, find_attacks
-from nba_shots_dag.possessions.matchups import count_matchups, find_guards
+from nba_shots_dag.possessions.matchups import GUARDS_FILE, count_matchups, find_guards
 from nba_shots_dag.possessions.tie import Tie, tie_frames
 from nba_shots_dag.possessions.touches import find_touches
 from nba_shots_dag.storage.store import Facts
@@ -16,9 +16,6 @@ from nba_shots_dag.warehouse.tables.actions import ACTIONS, MATCHUPS
 from nba_shots_dag.warehouse.tables.possessions import EVENTS, POSSESSIONS
 from nba_shots_dag.warehouse.tables.shots import SHOTS
 from nba_shots_dag.warehouse.tables.touches import TOUCHES
-
-# It has a row for each step of `find_attacks`, so a change there needs a new version of `matchups`.
-_GUARDS_FILE = "guards.npy"
 
 
 def _tied(task: Task) -> tuple[Tracking, Tie]:
@@ -39,7 +36,7 @@ def matchups(task: Task) -> Facts:
     """One row per possession, defender and the attacker he guarded, with the seconds."""
     attacks = find_attacks(*_tied(task), task.read(TOUCHES))
     guards = find_guards(attacks)
-    np.save(task.folder / _GUARDS_FILE, guards.astype(np.int8))
+    np.save(task.folder / GUARDS_FILE, guards.astype(np.int8))
     task.write(MATCHUPS, count_matchups(attacks, guards))
     return {"front_court_seconds": round(len(attacks) * STEP_S)}
 
@@ -49,7 +46,7 @@ def actions(task: Task) -> Facts:
     """One row per ball screen, hand-off, drive, post-up and isolation."""
     (tracking, tie), touch_rows, events = _tied(task), task.read(TOUCHES), task.read(EVENTS)
     attacks = find_attacks(tracking, tie, touch_rows)
-    guards = np.load(task.input(matchups).folder / _GUARDS_FILE)
+    guards = np.load(task.input(matchups).folder / GUARDS_FILE)
     rows = find_actions(tracking, attacks, guards, touch_rows, events if len(events) else None)
     task.write(ACTIONS, rows)
     return rows["kind"].value_counts().to_dict()

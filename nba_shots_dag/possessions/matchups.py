@@ -13,6 +13,9 @@ import pandas as pd
 from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE
 from nba_shots_dag.possessions.attacks import STEP_S, Attacks, changes
 
+# It has a row for each step of `find_attacks`, so a change there needs a new version of `matchups`.
+GUARDS_FILE = "guards.npy"
+
 # The basket's weight is the rest, and it lies at the origin.
 MAN_WEIGHT, BALL_WEIGHT = 0.62, 0.11
 # A defender takes a new man once that saves this many feet from his spot, times seconds.

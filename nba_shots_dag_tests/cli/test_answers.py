@@ -119,7 +119,7 @@ def test_the_explorer_names_a_port_that_is_taken(built_home):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         printed = nba_shots("explore", "--port", port, "--home", built_home.root, status=1)
-    assert f"Port {port} is not free" in printed
+    assert f"Port {port} is taken" in printed
 
 
 def test_similarity_questions_load_nothing_slow(built_home, asked):
