@@ -1,5 +1,6 @@
 """One small home that the real command has built, shared by every test that needs one."""
 
+import gc
 import json
 import os
 import shutil
@@ -10,6 +11,7 @@ import pytest
 from filelock import FileLock
 
 from nba_shots_dag.threads import keep_process_to_one_thread
+from nba_shots_dag.warehouse.connection import connect
 
 QUICK_SETTINGS = {
     "preset": "quick",
@@ -25,6 +27,12 @@ def pytest_configure():
             del os.environ[name]
     os.environ["NBA_SHOTS_DEVICE"] = "cpu"
     keep_process_to_one_thread()
+
+
+def pytest_collection_finish():
+    """The libraries' objects last, and searching them for garbage would slow every test."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def nba_shots(*arguments, status=0, **environment):
@@ -120,14 +128,14 @@ class Site:
         return next(s for s in all_stages() if s.name == stage).store(self.home, key).current()
 
     def query(self, sql):
-        from nba_shots_dag.warehouse.connection import connect
-
         with connect(self.home) as warehouse:
             return warehouse.execute(sql).fetchall()
 
     def tables(self):
         """Every row of every table, to compare one warehouse with another."""
-        return {name: self.query(f"FROM {name}") for (name,) in self.query("SHOW TABLES")}
+        with connect(self.home) as warehouse:
+            names = warehouse.execute("SHOW TABLES").fetchall()
+            return {name: warehouse.table(name).fetchall() for (name,) in names}
 
     def copy(self, folder):
         shutil.copytree(self.folder, folder)

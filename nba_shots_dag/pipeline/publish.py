@@ -55,7 +55,7 @@ def _gather(progress: Progress, _: str) -> Source:
     digests = {stage.name: kept.get(stage.name, fingerprint([])) for stage in stages}
     digests |= {s.name: fingerprint([o.digest for o in outputs]) for s, outputs in shares.items()}
     tables = [table for stage in stages for table in stage.tables]
-    return Source((digests, tables, sorted(behind)), (digests, tables, shares))
+    return Source((digests, repr(tables), sorted(behind)), (digests, tables, shares))
 
 
 def warehouse(task: Task) -> Facts:
@@ -66,7 +66,7 @@ def warehouse(task: Task) -> Facts:
     if shot_model in shares:
         model_id = next((output.facts["champion"] for output in shares[shot_model]), None)
     provenance = {
-        "fingerprint": fingerprint(digests, tables),
+        "fingerprint": fingerprint(digests, repr(tables)),
         "simulated": home.simulated,
         "quality_model_id": model_id,
         "embedding_model_id": model_id,

@@ -22,27 +22,27 @@ def build_warehouse(home: Home, folders: Mapping[Table, Sequence[Path] | None]) 
     path = home.warehouse
     for left_by_a_kill in path.parent.glob(f".partial-*-{path.name}*"):
         left_by_a_kill.unlink()
+    kept = _kept_rows(home, [table for table in folders if folders[table] is None])
     try:
         with replacing(path) as scratch, open_offline() as database:
             database.execute(f"ATTACH {sql_text(scratch)} AS built; USE built; BEGIN")
-            rows = {
-                table.name: _create(database, table, _rows(home, table, folders[table]))
-                for table in sorted(folders, key=lambda table: table != GAMES)
-            }
+            rows = {}
+            for table in sorted(folders, key=lambda table: table != GAMES):
+                its_rows = kept[table] if table in kept else table.read_arrow(*folders[table] or ())
+                rows[table.name] = _create(database, table, its_rows)
             database.execute("COMMIT; CHECKPOINT built")
     except (duckdb.OperationalError, duckdb.FatalException) as error:
         raise OSError(f"{path} could not be written, so the last one stays: {error}") from error
     return rows
 
 
-def _rows(home: Home, table: Table, folders: Sequence[Path] | None) -> pa.Table:
-    if folders is not None:
-        return table.read_arrow(*folders)
+def _kept_rows(home: Home, tables: list[Table]) -> dict[Table, pa.Table]:
+    """What the last warehouse holds of these tables, if it has them."""
+    if not tables:
+        return {}
     with connect(home) as last:
-        is_there = last.execute(
-            "FROM duckdb_columns() WHERE table_name = ?", [table.name]
-        ).fetchall()
-        return table.conform(pa.table(last.table(table.name))) if is_there else table.read_arrow()
+        there = {name for (name,) in last.execute("SHOW TABLES").fetchall()}
+        return {t: t.conform(pa.table(last.table(t.name))) for t in tables if t.name in there}
 
 
 def _create(database: duckdb.DuckDBPyConnection, table: Table, rows: pa.Table) -> int:
@@ -53,10 +53,9 @@ def _create(database: duckdb.DuckDBPyConnection, table: Table, rows: pa.Table) -
         f"CREATE TABLE {table.name} AS "
         f"SELECT {columns} FROM incoming {_standing(table)} ORDER BY {order}"
     )
-    database.execute(f"COMMENT ON TABLE {table.name} IS {sql_text(table.comment)}")
-    for column in table.columns:
-        comment = sql_text(column.comment)
-        database.execute(f'COMMENT ON COLUMN {table.name}."{column.name}" IS {comment}')
+    comments = {f"TABLE {table.name}": table.comment}
+    comments |= {f'COLUMN {table.name}."{c.name}"': c.comment for c in table.columns}
+    database.execute(";".join(f"COMMENT ON {on} IS {sql_text(c)}" for on, c in comments.items()))
     return database.table(table.name).shape[0]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -89,7 +90,7 @@ class Table:
                 rows = rows.append_column(column.name, pa.repeat(empty, len(rows)))
         return rows.select(self.column_names).cast(self._schema)
 
-    @property
+    @cached_property
     def _schema(self) -> pa.Schema:
         return pa.schema((column.name, ARROW_TYPES[column.type]) for column in self.columns)
 

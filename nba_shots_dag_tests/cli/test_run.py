@@ -64,7 +64,7 @@ def test_a_bad_file_rejects_that_game_alone(site):
 def test_a_game_without_labels_is_rejected_with_the_fix(site):
     shutil.rmtree(site.data / "shots")
     (site.data / "events" / "0091500002.csv").unlink()
-    site.run(*SHOTS_ONLY)
+    site.refresh("shots")
     [(reason,)] = site.query("SELECT reason FROM games WHERE status = 'rejected'")
     assert "events/0091500002.csv" in reason
 
@@ -75,7 +75,7 @@ def test_a_game_present_twice_counts_once_from_its_fullest_file(site):
     (site.data / "0 excerpt.json").write_text(json.dumps(game | {"events": game["events"][:1]}))
     (site.data / "0 cut short.json").write_bytes(whole.read_bytes()[:2000])
     (site.data / "z copy.json.gz").write_bytes(gzip.compress(whole.read_bytes()))
-    site.run(*SHOTS_ONLY)
+    site.refresh("shots")
     rows = site.query(f"SELECT status, source_file FROM games WHERE game_id = '{game['gameid']}'")
     assert [name for status, name in rows if status == "ok"] == [whole.name]
     assert len(rows) == 4
@@ -91,7 +91,7 @@ def test_running_another_folder_removes_nothing(site, tmp_path):
     moved.unlink()
     for path in stay:
         (other / path.name).unlink()
-    site.run(*SHOTS_ONLY)
+    site.refresh("shots")
     printed = nba_shots("run", other, "--home", site.home.root, *SHOTS_ONLY)
     assert "keeps 2 from other data folders" in printed
     assert site.query("SELECT count(DISTINCT game_id) FROM shots") == [(3,)]
@@ -134,7 +134,7 @@ def test_a_home_that_may_not_be_written_is_named(site, monkeypatch):
 
 
 def test_an_emptied_folder_removes_nothing(site):
-    site.run(*SHOTS_ONLY)
+    site.refresh("shots")
     before = site.tables()
     shutil.rmtree(site.data)
     site.data.mkdir()
@@ -174,17 +174,17 @@ def test_a_wrong_call_ends_with_status_2_and_makes_no_home(site, options):
 
 
 def test_simulated_and_real_games_never_share_a_home(site):
-    site.run(*SHOTS_ONLY)
+    site.refresh("shots")
     (site.data / "SIMULATED.txt").unlink()
     assert "these games are real" in site.run(*SHOTS_ONLY, status=1)
     assert site.query("SELECT simulated FROM provenance") == [(True,)]
 
 
 def test_a_reader_keeps_its_warehouse_while_a_run_replaces_it(site):
-    site.run(*SHOTS_ONLY)
+    site.refresh("shots")
     with connect(site.home) as before:
         site.game_files[0].unlink()
-        site.run(*SHOTS_ONLY)
+        site.refresh("shots")
         assert before.execute("SELECT count(*) FROM games").fetchall() == [(3,)]
         assert site.query("SELECT count(*) FROM games") == [(2,)]
 
