@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 import py7zr
 
-from nba_shots_dag.sources.archive import GAME_SUFFIXES, unpack
-from nba_shots_dag.sources.sportvu import peek_game_id
+from nba_shots_dag.sources.files.archive import GAME_SUFFIXES, unpack
+from nba_shots_dag.sources.sportvu.reader import peek_game_id
 
 _FIRST_ID = 81_500_001
 

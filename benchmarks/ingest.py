@@ -21,7 +21,7 @@ from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.graphs.build import build_graphs
 from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.shots.corrected import correct_shots
-from nba_shots_dag.sources.archive import MAX_UNPACKED_BYTES, unpack
+from nba_shots_dag.sources.files.archive import MAX_UNPACKED_BYTES, unpack
 from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu import read_game
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.copies import game_files, renumbered_copies
 from benchmarks.timing import interleaved, print_table
 from nba_shots_dag.home import Home
-from nba_shots_dag.sources.archive import unpack
+from nba_shots_dag.sources.files.archive import unpack
 from nba_shots_dag.warehouse.connection import connect
 
 SEASON_GAMES = 631

@@ -17,7 +17,7 @@ from nba_shots_dag.shooters.forecast_record import Estimate, Record
 from nba_shots_dag.shooters.metrics import season_statistics
 from nba_shots_dag.shooters.rating import RATING, rate_players
 from nba_shots_dag.shooters.settings import ShooterSettings
-from nba_shots_dag.sources.seasons import list_seasons, read_season
+from nba_shots_dag.sources.nba.seasons import list_seasons, read_season
 
 LAST_CHOSEN_ON = "2018-19"
 BASELINES = {

@@ -7,7 +7,7 @@ import pandas as pd
 from nba_shots_dag.shooters.metrics import season_statistics
 from nba_shots_dag.shooters.rating import RATING, predictors, qualifying_players, rate_players
 from nba_shots_dag.shooters.settings import ShooterSettings
-from nba_shots_dag.sources.seasons import read_season
+from nba_shots_dag.sources.nba.seasons import read_season
 
 
 def season_frame(data: Path, season: str) -> pd.DataFrame:

@@ -19,7 +19,7 @@ from nba_shots_dag.shooters.fit import fit_quantile
 from nba_shots_dag.shooters.metrics import METRICS
 from nba_shots_dag.shooters.settings import ShooterSettings
 from nba_shots_dag.shooters.trends import effect_stability, player_overlap
-from nba_shots_dag.sources.seasons import list_seasons
+from nba_shots_dag.sources.nba.seasons import list_seasons
 
 # For each kind of rating, the correlation of a player's noise between seasons, and the effects.
 RATINGS = {"fresh": (0.0, 0), "lasting": (0.8, 0), "planted": (0.8, 4)}

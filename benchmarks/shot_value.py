@@ -21,7 +21,7 @@ from benchmarks.timing import print_table
 from nba_shots_dag.home import Home
 from nba_shots_dag.model.judging.comparison import SHOT_KEY, brier_gain, of_model
 from nba_shots_dag.model.judging.resampling import resampled_mean
-from nba_shots_dag.sources.history import pool_charts, read_history
+from nba_shots_dag.sources.nba.history import pool_charts, read_history
 from nba_shots_dag.value import skill
 from nba_shots_dag.value.checks import gaps
 from nba_shots_dag.value.shot_values import Games, value_shots

@@ -5,7 +5,7 @@ import pandas as pd
 from nba_shots_dag.shooters.metrics import season_statistics
 from nba_shots_dag.shooters.rating import RATING, predictors, qualifying_players, rate_players
 from nba_shots_dag.shooters.settings import ShooterSettings
-from nba_shots_dag.sources.seasons import read_season, season_folder
+from nba_shots_dag.sources.nba.seasons import read_season, season_folder
 
 SEASON = "2015-16"
 QUICK = ShooterSettings(quantiles=(0.5,), folds=3, target_ess=100, max_r_hat=1.05)

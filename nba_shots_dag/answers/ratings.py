@@ -8,8 +8,8 @@ import pandas as pd
 
 from nba_shots_dag.answers.names import folded
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.columns import WHOLE, as_ids, as_numbers
-from nba_shots_dag.sources.tables import read_table
+from nba_shots_dag.sources.files.columns import WHOLE, as_ids, as_numbers
+from nba_shots_dag.sources.files.read_table import read_table
 
 _NAME_HEADINGS = ("PLAYER_NAME", "PLAYER", "NAME", "FULL_NAME")
 _ID_HEADINGS = ("NBA_ID", "NBA_PLAYER_ID", "PLAYER_ID", "PERSON_ID")

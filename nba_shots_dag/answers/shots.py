@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from nba_shots_dag.answers.names import NotFoundError
-from nba_shots_dag.basketball.competition import COMPETITIONS, Competition
+from nba_shots_dag.basketball.competition import Competition, competition_named
 from nba_shots_dag.warehouse.reader import Warehouse
 
 Shot = Mapping[str, Any]
@@ -136,7 +136,7 @@ def find_shot(warehouse: Warehouse, shot: str) -> Shot:
 
 
 def competition_of(shot: Shot) -> Competition:
-    return COMPETITIONS[shot["competition"]]
+    return competition_named(shot["competition"])
 
 
 def moment(shot: Shot) -> str:

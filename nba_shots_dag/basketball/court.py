@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+FEET_PER_METRE = 1 / 0.3048
 # These are the same in every rule book.
 RIM_HEIGHT_FT = 10.0
 RIM_RADIUS_FT = 0.75

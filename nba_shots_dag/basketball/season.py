@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
-from nba_shots_dag.basketball.competition import COMPETITIONS, SEASON_KEY
+from nba_shots_dag.basketball.competition import SEASON_KEY, Competition, competition_named
 from nba_shots_dag.basketball.court import Court
 
 
@@ -21,8 +21,12 @@ class Season(NamedTuple):
         return cls._make(row[name] for name in SEASON_KEY)
 
     @property
+    def rules(self) -> Competition:
+        return competition_named(self.competition)
+
+    @property
     def court(self) -> Court:
-        return COMPETITIONS[self.competition].court
+        return self.rules.court
 
     def __str__(self) -> str:
         part = "play-offs" if self.playoffs else "regular season"

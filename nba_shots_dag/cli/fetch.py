@@ -12,10 +12,10 @@ from nba_shots_dag.cli.shared import HomeOption, err, out
 from nba_shots_dag.errors import InputError, NbaShotsError
 from nba_shots_dag.home import DEFAULT_HOME, Home
 from nba_shots_dag.simulation.marker import is_simulated
-from nba_shots_dag.sources.game_ids import season_from
+from nba_shots_dag.sources.nba.game_ids import season_from
 
 if TYPE_CHECKING:
-    from nba_shots_dag.sources.download import Tally
+    from nba_shots_dag.sources.files.download import Tally
 
 FIRST_TRACKED_YEAR = 2013
 EARLIER_SEASONS = 2
@@ -67,8 +67,9 @@ def fetch(
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Download the public games, shot charts and player tables. Run it again to resume."""
-    from nba_shots_dag.sources import mirror, nba_stats
-    from nba_shots_dag.sources.download import Client, Tally
+    from nba_shots_dag.sources.files.download import Client, Tally
+    from nba_shots_dag.sources.nba import nba_stats
+    from nba_shots_dag.sources.sportvu import mirror
 
     if is_simulated(data):
         raise InputError(data, "it holds simulated games", "Fetch real ones into another folder")

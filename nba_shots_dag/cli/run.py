@@ -65,7 +65,7 @@ def run(
     from nba_shots_dag.pipeline.project import Project, data_folder, last_settings
     from nba_shots_dag.pipeline.stages import all_stages, branches
     from nba_shots_dag.settings import TYPES, read_settings
-    from nba_shots_dag.sources.seasons import list_seasons
+    from nba_shots_dag.sources.nba.seasons import list_seasons
 
     chosen = _among((only or ",".join(branches())).split(","), branches(), "--only")
     stages = [stage for stage in all_stages() if stage.branch in chosen or stage.after]

@@ -3,19 +3,23 @@
 import dataclasses
 from functools import partial
 
+import pandas as pd
+
 from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.errors import InputError, NbaShotsError, UnusableGameError
 from nba_shots_dag.pipeline.progress import Progress
 from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
 from nba_shots_dag.shots.tracking_checks import check_tracking
-from nba_shots_dag.sources.archive import GameFile, content_digest
-from nba_shots_dag.sources.sportvu import read_game
-from nba_shots_dag.storage.catalog import UNREADABLE, Catalog
+from nba_shots_dag.sources.files.archive import content_digest
+from nba_shots_dag.sources.provider import GameFiles
+from nba_shots_dag.storage.catalog import Catalog
+from nba_shots_dag.storage.game_copies import UNREADABLE
 from nba_shots_dag.storage.games import (
     ATTEMPTS_FILE,
     LOG_FILE,
     TRACKING_FILE,
 )
+from nba_shots_dag.storage.given import RELEASES, given_file, read_given
 from nba_shots_dag.storage.store import Facts
 from nba_shots_dag.warehouse.tables.shots import SHOOTING_FOULS
 
@@ -48,16 +52,24 @@ def raw_tracking(task: Task) -> Facts:
     Of several sound files with one game, the one with most frames counts.
     """
     data, files = task.source
+    if any(file.has_own_log for file in files) and len({file.digest for file in files}) > 1:
+        # Two leagues may use one id, and one game's frames must never meet the other's log.
+        why = (
+            f"{' and '.join(file.name for file in files)} differ, and have the same game id. "
+            "Remove one, or give it another id."
+        )
+        return {"_files": {file.name: why for file in files}, "rejected": why}
     reasons: dict[str, str | None] = {}
-    readable: list[tuple[GameFile, Tracking, list[str]]] = []
+    readable: list[tuple[GameFiles, Tracking, list[str]]] = []
     for file in files:
         try:
-            tracking = read_game(file)
+            tracking = file.read_tracking()
             readable.append((file, tracking, check_tracking(tracking)))
         except (InputError, UnusableGameError) as error:
             if file.digest:  # It could be read before, so if it can't now, the machine is at fault.
-                content_digest(file.path)
-            reasons[file.name] = f"{error.cause}. {error.fix}."
+                for path in file.paths.values():
+                    content_digest(path)
+            reasons[file.name] = _reason(file, error)
     if not readable:
         return {"_files": reasons, "rejected": "{}: {}".format(*next(iter(reasons.items())))}
     best, tracking, doubts = max(readable, key=lambda read: len(read[1]))
@@ -84,23 +96,40 @@ def raw_tracking(task: Task) -> Facts:
     }
 
 
+def _reason(files: GameFiles, error: InputError | UnusableGameError) -> str:
+    """A game is listed under one of its files, so one of several must name the one at fault."""
+    reason = f"{error.cause}. {error.fix}."
+    if isinstance(error, InputError) and len(files.paths) > 1:
+        return f"{error.path.name}: {reason}"
+    return reason
+
+
 @game_stage(version=2, source=_labels, tables=(SHOOTING_FOULS,))
 def game_log(task: Task) -> Facts:
     """What the scorer logged, from the play-by-play, the shot chart or both."""
     if task.key.startswith(UNREADABLE):
         return {"skipped": "Its file shows no game id."}
-    log = task.source.read()
+    log = task.source.read_log()
     log.attempts.to_parquet(task.folder / ATTEMPTS_FILE, index=False)
     if log.shooting_fouls is not None:
         task.write(SHOOTING_FOULS, log.shooting_fouls)
     if log.events is not None:
         log.events.to_parquet(task.folder / LOG_FILE, index=False)
+    findings = {**log.given, RELEASES: log.releases}
+    for name, rows in findings.items():
+        if rows is not None:
+            rows.to_parquet(given_file(task.folder, name), index=False)
     return {
         "attempts": len(log.attempts),
         "play_by_play": log.events is not None,
         "shot_chart": task.source.has_chart,
         "doubts": log.doubts,
     }
+
+
+def given(task: Task, name: str) -> pd.DataFrame | None:
+    """The provider's own findings of that name, if it has any."""
+    return read_given(task.input(game_log).folder, name)
 
 
 def tracking_of(task: Task) -> Tracking:

@@ -12,7 +12,7 @@ from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
 from nba_shots_dag.possessions.checks import CHECKS, possession_checks
 from nba_shots_dag.shots.release_checks import SHARES, release_checks
 from nba_shots_dag.shots.release_traces import release_traces
-from nba_shots_dag.storage.catalog import UNREADABLE
+from nba_shots_dag.storage.game_copies import UNREADABLE
 from nba_shots_dag.storage.games import load_tracking
 from nba_shots_dag.storage.origins import unused_files
 from nba_shots_dag.storage.store import Facts, Output

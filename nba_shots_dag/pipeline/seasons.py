@@ -17,7 +17,7 @@ from nba_shots_dag.shooters.quantiles import score_quantiles
 from nba_shots_dag.shooters.rating import RATING, predictors, qualifying_players, rate_players
 from nba_shots_dag.shooters.saved_fits import fit_and_save
 from nba_shots_dag.shooters.trends import SeasonResults, compare_seasons
-from nba_shots_dag.sources.seasons import read_season
+from nba_shots_dag.sources.nba.seasons import read_season
 from nba_shots_dag.storage.store import Facts
 from nba_shots_dag.warehouse.tables import shooters as tables
 

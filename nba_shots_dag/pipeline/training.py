@@ -18,7 +18,7 @@ from nba_shots_dag.pipeline.plays import actions
 from nba_shots_dag.pipeline.progress import Progress
 from nba_shots_dag.pipeline.stage import STAGES, Grain, Source, Task, stage
 from nba_shots_dag.settings import Recipe
-from nba_shots_dag.sources.heights import read_heights
+from nba_shots_dag.sources.nba.heights import read_heights
 from nba_shots_dag.storage.games import load_attempt_graphs
 from nba_shots_dag.storage.models import StoredModel
 from nba_shots_dag.storage.store import Facts, fingerprint

@@ -9,7 +9,7 @@ from nba_shots_dag.pipeline.league import game_list
 from nba_shots_dag.pipeline.progress import Progress
 from nba_shots_dag.pipeline.scores import model_stage, shot_quality
 from nba_shots_dag.pipeline.stage import Source, Task
-from nba_shots_dag.sources.history import pool_charts, read_history
+from nba_shots_dag.sources.nba.history import pool_charts, read_history
 from nba_shots_dag.storage.origins import origins
 from nba_shots_dag.storage.store import Facts
 from nba_shots_dag.value.checks import CHECKS, value_faults

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from nba_shots_dag.sources.season_columns import DEFENDER_RANGES
-from nba_shots_dag.sources.seasons import SeasonTables
+from nba_shots_dag.sources.nba.season_columns import DEFENDER_RANGES
+from nba_shots_dag.sources.nba.seasons import SeasonTables
 
 METRICS = {
     "steals": "Steals per game",

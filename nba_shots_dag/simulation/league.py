@@ -26,7 +26,7 @@ from nba_shots_dag.simulation.scorer_files import (
 from nba_shots_dag.simulation.sportvu_files import FAULTS, write_tracking
 from nba_shots_dag.simulation.teams import POSITIONS, Team, invent_teams
 from nba_shots_dag.simulation.truth import Row, read_truth, true_rows, write_truth
-from nba_shots_dag.sources.archive import GAME_SUFFIXES
+from nba_shots_dag.sources.files.archive import GAME_SUFFIXES
 
 # The NBA's third digit runs from 1 to 6, so no real game has one of these ids.
 GAME_ID_PREFIX = "00915"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nba_shots_dag.simulation.floor import Floor
 from nba_shots_dag.simulation.outcomes import Shot
 from nba_shots_dag.simulation.players import Player
-from nba_shots_dag.sources.action_types import ACTION_TYPES
+from nba_shots_dag.sources.nba.action_types import ACTION_TYPES
 
 
 class Kind(NamedTuple):

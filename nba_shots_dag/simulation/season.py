@@ -14,8 +14,8 @@ from nba_shots_dag.shooters.settings import ShooterSettings
 from nba_shots_dag.simulation.marker import mark_as_simulated
 from nba_shots_dag.simulation.season_tables import draw_tables
 from nba_shots_dag.simulation.teams import FIRST_PLAYER_ID, FIRST_TEAM_ID, POSITIONS, TEAM_NAMES
-from nba_shots_dag.sources.season_columns import DEFENDER_RANGES
-from nba_shots_dag.sources.seasons import SEASON_NAME, SeasonTables, season_folder
+from nba_shots_dag.sources.nba.season_columns import DEFENDER_RANGES
+from nba_shots_dag.sources.nba.seasons import SEASON_NAME, SeasonTables, season_folder
 
 TEAMS, PLAYERS_PER_TEAM = 30, 14
 MEAN_RATING = 22.0

@@ -1,8 +1,6 @@
 """What a data folder holds. Only new and touched files are opened."""
 
 import json
-import os
-import re
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -14,16 +12,19 @@ import msgspec
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.home import Home
 from nba_shots_dag.simulation.marker import MARKER, is_simulated
-from nba_shots_dag.sources.archive import GameFile
-from nba_shots_dag.sources.folder import Found, data_files, examine, file_state
-from nba_shots_dag.sources.label_tables import COLUMNS, Kind
-from nba_shots_dag.sources.labels import GameLabels, labels_by_game
-from nba_shots_dag.sources.seasons import season_of_table, table_name
+from nba_shots_dag.sources.files.archive import file_state
+from nba_shots_dag.sources.folder import data_files, examine
+from nba_shots_dag.sources.nba.label_tables import COLUMNS
+from nba_shots_dag.sources.nba.labels import GameLabels, labels_by_game
+from nba_shots_dag.sources.nba.seasons import season_of_table, table_name
+from nba_shots_dag.sources.provider import Found, GameFiles, Kind
+from nba_shots_dag.sources.providers import PROVIDERS
+from nba_shots_dag.storage.game_copies import copies_by_game, printable
 from nba_shots_dag.storage.store import fingerprint
+from nba_shots_dag.threads import worker_count
 
-UNREADABLE = "unreadable-"
 # Raise the number when `examine` would find something else in the same file.
-READER_VERSION = fingerprint(1, COLUMNS)
+READER_VERSION = fingerprint(2, COLUMNS, [provider.name for provider in PROVIDERS])
 _TRUTH = "truth/"
 _SIMULATED = "it is simulated, and the data folder is not", "Run its own folder, with another home"
 
@@ -33,8 +34,8 @@ class Catalog:
     """What a data folder held at one look."""
 
     data: Path
-    games: dict[str, list[GameFile]]
-    """The files under each game's id. A game file that shows no id has a key of its own."""
+    games: dict[str, list[GameFiles]]
+    """The copies of each game, under its id. A game that shows no id has a key of its own."""
     seasons: dict[str, str]
     """The digest of each season's player tables."""
     charts: dict[str, Path | None]
@@ -43,7 +44,10 @@ class Catalog:
     """For every other file that labels none of the `games`, the reason and the fix."""
     _labels: dict[str, GameLabels]
 
-    def labels(self, game_id: str) -> GameLabels:
+    def labels(self, game_id: str) -> GameLabels | GameFiles:
+        """What a game's log is read from: its own files, or else the NBA's tables."""
+        if own := [files for files in self.games.get(game_id, ()) if files.has_own_log]:
+            return own[0]
         return self._labels.get(game_id) or GameLabels(game_id, self.data)
 
 
@@ -59,33 +63,29 @@ class _Entry:
 def read_catalog(home: Home, data: Path) -> Catalog:
     """Look at the folder, with the help of what `home` remembers of the last look."""
     files = _without_simulators_own(data, _look(home, data))
-    games: dict[str, list[GameFile]] = defaultdict(list)
+    games = copies_by_game(data, [found for found in files if found.kind is Kind.GAME])
     tables: dict[str, list[tuple]] = defaultdict(list)
     for found in files:
         path = data / found.name
-        if found.kind is Kind.GAME:
-            for game_id, digest in (found.digests or {_unreadable_key(found.name): ""}).items():
-                content = fingerprint(found.fault) if found.fault else digest
-                file = GameFile(path, _printable(found.name), "" if found.retry else content)
-                games[game_id].append(file)
-        elif found.kind is Kind.PLAYER_TABLE and (season := season_of_table(data, path)):
+        if found.kind is Kind.PLAYER_TABLE and (season := season_of_table(data, path)):
             tables[season].append((table_name(path), found.fault or found.digests[season]))
     labels = labels_by_game(data, files)
     charted = {f.path for game in labels.values() for f in game.files if f.kind is Kind.CHART}
-    used = charted | {f.path for key in games.keys() & labels.keys() for f in labels[key].files}
+    unlogged = {key for key, copies in games.items() if not any(c.has_own_log for c in copies)}
+    used = charted | {f.path for key in unlogged & labels.keys() for f in labels[key].files}
     charts = {
         fingerprint(found.digests): None if found.fault else data / found.name
         for found in sorted(files, key=lambda found: not found.fault)
         if data / found.name in charted
     }
     unused = {
-        _printable(found.name): "{}. {}.".format(*_why_unused(found, games))
+        printable(found.name): "{}. {}.".format(*_why_unused(found, games))
         for found in files
         if found.kind not in (Kind.GAME, Kind.PLAYER_TABLE)
         and (found.fault or data / found.name not in used)
     }
     seasons = {season: fingerprint(sorted(tables[season], key=str)) for season in sorted(tables)}
-    return Catalog(data, dict(sorted(games.items())), seasons, charts, unused, labels)
+    return Catalog(data, games, seasons, charts, unused, labels)
 
 
 def folder_state(data: Path) -> str:
@@ -107,7 +107,7 @@ def _look(home: Home, data: Path) -> list[Found]:
     paths = data_files(data)
     states = {path.relative_to(data).as_posix(): file_state(path) for path in paths}
     stale = [name for name, state in states.items() if not _is_fresh(known.get(name), state)]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+    with ThreadPoolExecutor(min(worker_count(), 4)) as pool:
         fresh = known | dict(zip(stale, pool.map(opened, stale), strict=True))
     entries = {name: fresh[name] for name in states}
     # An empty folder may be a drive that is not mounted. Without a cache, a look is only slower.
@@ -128,6 +128,9 @@ def _remembering(now: list[Found], before: list[Found], name: str) -> list[Found
     held = {found.name: found for found in before if found.digests}
     remembered = []
     for found in now:
+        was = held.get(found.name, found).part
+        if found.part and was and not found.part.game_id:
+            found = replace(found, part=replace(found.part, game_id=was.game_id))
         # A broken zip archive takes all its members with it.
         lost = [old for old in held.values() if found.fault and found.name in (name, old.name)]
         remembered += [replace(old, fault=found.fault, retry=found.retry) for old in lost] or [
@@ -149,18 +152,9 @@ def _without_simulators_own(data: Path, files: list[Found]) -> list[Found]:
     ]
 
 
-def _why_unused(found: Found, games: dict[str, list[GameFile]]) -> tuple[str, str]:
+def _why_unused(found: Found, games: dict[str, list[GameFiles]]) -> tuple[str, str]:
     if found.fault:
         return found.fault
     if found.kind is not Kind.CHART and games.keys().isdisjoint(found.digests):
         return f"it is a {found.kind} of no game that is tracked here", "Add the game's tracking"
     return f"it is a {found.kind} that adds nothing to the other files", "It can be removed"
-
-
-def _unreadable_key(name: str) -> str:
-    """A key names a folder and a partition, so it is kept plain."""
-    return f"{UNREADABLE}{re.sub(r'[^A-Za-z0-9]+', '-', name)[:60]}-{fingerprint(name)[:6]}"
-
-
-def _printable(name: str) -> str:
-    return name.encode(errors="backslashreplace").decode()

@@ -12,8 +12,8 @@ import pandas as pd
 
 from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.home import FORMAT_VERSION, Home
-from nba_shots_dag.sources.game_ids import season_of
-from nba_shots_dag.sources.labels import ATTEMPT_COLUMNS
+from nba_shots_dag.sources.game_log import ATTEMPT_COLUMNS
+from nba_shots_dag.sources.nba.game_ids import season_of
 from nba_shots_dag.storage.games import ATTEMPTS_FILE, TRACKING_FILE, game_store
 from nba_shots_dag.storage.origins import origins
 from nba_shots_dag.storage.store import Facts, Output

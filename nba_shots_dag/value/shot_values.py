@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.basketball.competition import COMPETITIONS, Competition
+from nba_shots_dag.basketball.competition import Competition, competition_named
 from nba_shots_dag.basketball.zones import zones_of
 from nba_shots_dag.model.flight import fit_flight
 from nba_shots_dag.model.folds import folds_of
@@ -36,9 +36,9 @@ class Games:
 
 
 def value_shots(games: Games, charts: pd.DataFrame) -> pd.DataFrame:
-    """`charts` holds other attempts that tell of the shooters, as `sources.history` reads them."""
+    """`charts` holds other attempts that tell of the shooters, as `read_history` reads them."""
     values = [
-        _values(games.only(ids), charts[charts["competition"] == name], COMPETITIONS[name])
+        _values(games.only(ids), charts[charts["competition"] == name], competition_named(name))
         for name, ids in games.games.groupby("competition")["game_id"]
     ]
     return pd.concat(values, ignore_index=True)

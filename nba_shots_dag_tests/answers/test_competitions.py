@@ -7,7 +7,7 @@ import pytest
 from nba_shots_dag.answers.plays import similar_plays
 from nba_shots_dag.answers.scout import scout
 from nba_shots_dag.answers.shots import ShotId, find_shot, moment
-from nba_shots_dag.basketball.competition import COMPETITIONS, NBA, Competition
+from nba_shots_dag.basketball.competition import NBA, RULE_BOOKS, Competition
 from nba_shots_dag.explorer.app import create_app
 from nba_shots_dag.warehouse.reader import Warehouse
 from nba_shots_dag_tests.answers.homes import a_shot, changed_home, home_of_other_games
@@ -22,7 +22,7 @@ THREE_POINT_LINE = "M-5.25 -19.00L6.24 -19.00"
 
 @pytest.fixture(autouse=True)
 def _known(monkeypatch):
-    monkeypatch.setitem(COMPETITIONS, HALVES.name, HALVES)
+    monkeypatch.setitem(RULE_BOOKS, HALVES.name, HALVES)
 
 
 @pytest.fixture(scope="module")

@@ -11,9 +11,10 @@ from nba_shots_dag.home import Home
 from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag.simulation.marker import mark_as_simulated
 from nba_shots_dag.simulation.season import simulate_season
-from nba_shots_dag.sources import download, nba_stats
-from nba_shots_dag.sources.history import read_history
-from nba_shots_dag.sources.seasons import read_season
+from nba_shots_dag.sources.files import download
+from nba_shots_dag.sources.nba import nba_stats
+from nba_shots_dag.sources.nba.history import read_history
+from nba_shots_dag.sources.nba.seasons import read_season
 from nba_shots_dag_tests.cli.stand_in_services import serving
 
 CHART, FIRST_EVENTS = "shots/shots.csv", "events/0091500001.csv"

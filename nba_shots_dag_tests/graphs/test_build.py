@@ -20,7 +20,7 @@ from nba_shots_dag.possessions.shot_touches import add_touches
 from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.shots.doubts import is_sound
 from nba_shots_dag.shots.windows import BALL, DEFENDERS, SHOOTER, TEAM_MATES
-from nba_shots_dag.sources.labels import ATTEMPT_COLUMNS
+from nba_shots_dag.sources.game_log import ATTEMPT_COLUMNS
 from nba_shots_dag.warehouse.tables.touches import SHOT_TOUCH_COLUMNS
 from nba_shots_dag_tests.graphs.games import corrected_game
 

@@ -7,8 +7,8 @@ from nba_shots_dag.shooters.metrics import METRICS
 from nba_shots_dag.shooters.rating import RATING, predictors, qualifying_players, rate_players
 from nba_shots_dag.shooters.settings import ShooterSettings
 from nba_shots_dag.simulation.teams import FIRST_PLAYER_ID as PLAYER
-from nba_shots_dag.sources.season_columns import DEFENDER_RANGES
-from nba_shots_dag.sources.seasons import list_seasons
+from nba_shots_dag.sources.nba.season_columns import DEFENDER_RANGES
+from nba_shots_dag.sources.nba.seasons import list_seasons
 from nba_shots_dag_tests.seasons import edit_table, qualifiers, statistics
 
 

@@ -7,8 +7,8 @@ import py7zr
 import pytest
 
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources import archive
-from nba_shots_dag.sources.archive import MAX_UNPACKED_BYTES, members, unpack, unpack_start
+from nba_shots_dag.sources.files import archive
+from nba_shots_dag.sources.files.archive import MAX_UNPACKED_BYTES, members, unpack, unpack_start
 from nba_shots_dag_tests.sources.tiny_games import game, write, write_7z
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.columns import (
+from nba_shots_dag.sources.files.columns import (
     as_clock_seconds,
     as_flags,
     as_game_ids,

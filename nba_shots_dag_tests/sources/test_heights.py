@@ -1,6 +1,6 @@
 import pytest
 
-from nba_shots_dag.sources.heights import read_heights
+from nba_shots_dag.sources.nba.heights import read_heights
 
 
 def write_index(data, season, text):

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from nba_shots_dag.sources.history import pool_charts, read_history
+from nba_shots_dag.sources.nba.history import pool_charts, read_history
 from nba_shots_dag_tests.sources.tiny_labels import (
     ATTEMPTS,
     GAME,

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.labels import ATTEMPT_COLUMNS, LabelSource
+from nba_shots_dag.sources.game_log import ATTEMPT_COLUMNS
+from nba_shots_dag.sources.labels import LabelSource
 
 GAME, OVERTIME_GAME = "0091500001", "0091500002"
 EVENTS, CHART = f"events/{GAME}.csv", "shots/shots.csv"

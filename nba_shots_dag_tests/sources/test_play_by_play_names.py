@@ -1,5 +1,5 @@
 from nba_shots_dag.basketball.events import Event
-from nba_shots_dag.sources.play_by_play_names import name_other_players
+from nba_shots_dag.sources.nba.play_by_play_names import name_other_players
 
 NAMES = {1: "N. Vučević", 2: "G. Hill", 3: "J. Hill", 4: "M. Morris", 5: "P. George"}
 

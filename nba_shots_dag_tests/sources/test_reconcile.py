@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.folder import data_files, examine
-from nba_shots_dag.sources.labels import NO_PLAY_BY_PLAY, LabelSource, labels_by_game
+from nba_shots_dag.sources.game_log import NO_PLAY_BY_PLAY
+from nba_shots_dag.sources.labels import LabelSource
+from nba_shots_dag.sources.nba.labels import labels_by_game
 from nba_shots_dag_tests.sources.tiny_labels import (
     ATTEMPTS,
     GAME,
@@ -33,7 +35,7 @@ def read(tmp_path_factory):
         for number, table in enumerate(tables):
             save(data / f"{number}.csv", table)
         files = [found for path in data_files(data) for found in examine(data, path)]
-        return labels_by_game(data, files)[GAME].read()
+        return labels_by_game(data, files)[GAME].read_log()
 
     return read
 

@@ -8,8 +8,8 @@ import pytest
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.shooters.rating import left_out, predictors
 from nba_shots_dag.simulation.season import simulate_season
-from nba_shots_dag.sources.season_columns import DEFENDER_RANGES
-from nba_shots_dag.sources.seasons import list_seasons, read_season, season_folder
+from nba_shots_dag.sources.nba.season_columns import DEFENDER_RANGES
+from nba_shots_dag.sources.nba.seasons import list_seasons, read_season, season_folder
 from nba_shots_dag_tests.seasons import SEASON, edit_table, qualifiers, statistics, table_path
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.sportvu import peek_game_id, read_game
+from nba_shots_dag.sources.sportvu.reader import peek_game_id, read_game
 from nba_shots_dag_tests.sources.tiny_games import (
     AWAY,
     AWAY_ID,

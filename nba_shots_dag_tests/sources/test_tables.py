@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources import tables
-from nba_shots_dag.sources.tables import read_table
+from nba_shots_dag.sources.files import read_table as tables
+from nba_shots_dag.sources.files.read_table import read_table
 
 HEADER = ["PLAYER_ID", "PLAYER_NAME", "TOUCHES", "SHARE"]
 ROWS = [["7", "Éta O'Random, Jr.", "1234", "0.5"], ["8", "Axis Simwell", "", "-1.25"]]

@@ -10,11 +10,12 @@ import pytest
 
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.home import Home
-from nba_shots_dag.sources import folder, label_tables
-from nba_shots_dag.sources.labels import NO_PLAY_BY_PLAY
-from nba_shots_dag.sources.sportvu import read_game
+from nba_shots_dag.sources import folder
+from nba_shots_dag.sources.game_log import NO_PLAY_BY_PLAY
+from nba_shots_dag.sources.nba import label_tables
 from nba_shots_dag.storage import catalog
-from nba_shots_dag.storage.catalog import UNREADABLE, folder_state, read_catalog
+from nba_shots_dag.storage.catalog import folder_state, read_catalog
+from nba_shots_dag.storage.game_copies import UNREADABLE
 from nba_shots_dag_tests.sources.tiny_games import game, write
 from nba_shots_dag_tests.sources.tiny_labels import (
     ATTEMPTS,
@@ -70,12 +71,12 @@ def move_into_zip(data, *names):
     ],
 )
 def test_a_play_by_play_is_known_by_its_content(data, look, name, saved):
-    before, expected = digests(look()), look().labels(GAME).read()
+    before, expected = digests(look()), look().labels(GAME).read_log()
     (data / EVENTS).unlink()
     saved(data / name)
     found = look()
     assert (list(found.games), found.unused, digests(found)) == ([GAME, OTHER_GAME], {}, before)
-    log = pickle.loads(pickle.dumps(found.labels(GAME))).read()
+    log = pickle.loads(pickle.dumps(found.labels(GAME))).read_log()
     pd.testing.assert_frame_equal(log.attempts, expected.attempts)
     pd.testing.assert_frame_equal(log.events, expected.events)
 
@@ -89,9 +90,9 @@ def test_games_and_labels_are_read_from_a_zip_or_a_subfolder(data, look):
     files = [pickle.loads(pickle.dumps(file)) for (file,) in found.games.values()]
     assert [file.name for file in files] == ["all.zip/inner/one.7z", "October/two"]
     assert [file.digest for file in files] == [file.digest for (file,) in before.games.values()]
-    assert [read_game(file).game_id for file in files] == [GAME, OTHER_GAME]
+    assert [file.read_tracking().game_id for file in files] == [GAME, OTHER_GAME]
     assert (digests(found), found.unused) == (digests(before), {})
-    assert facts(found.labels(GAME).read().attempts) == facts(ATTEMPTS)
+    assert facts(found.labels(GAME).read_log().attempts) == facts(ATTEMPTS)
 
 
 @pytest.mark.parametrize(
@@ -142,7 +143,7 @@ def test_a_file_that_can_no_longer_be_read_holds_its_game_back(data, look, name,
         labels = look().labels(GAME)
         assert labels.digest != before
         with pytest.raises(InputError, match=name):
-            labels.read()
+            labels.read_log()
         monkeypatch.setattr(catalog, "READER_VERSION", "next")
     (data / name).write_bytes(sound)
     assert digests(look())[0] == before
@@ -153,7 +154,7 @@ def test_a_game_whose_play_by_play_is_removed_says_so(data, look):
     (data / EVENTS).unlink()
     labels = look().labels(GAME)
     assert (labels.has_play_by_play, labels.has_chart) == (False, True)
-    assert labels.read().doubts == [NO_PLAY_BY_PLAY]
+    assert labels.read_log().doubts == [NO_PLAY_BY_PLAY]
 
 
 def test_a_broken_game_stays_under_its_id_if_it_ever_showed_one(data, look):
@@ -181,7 +182,7 @@ def test_a_chart_is_parsed_once_for_all_its_games(data, look, monkeypatch):
 
     monkeypatch.setattr(label_tables, "read_table", read_table)
     for game_id in found.games:
-        found.labels(game_id).read()
+        found.labels(game_id).read_log()
     assert paths.count(data / CHART) == 1
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nba_shots_dag.sources.history import pool_charts
+from nba_shots_dag.sources.nba.history import pool_charts
 from nba_shots_dag.value.checks import value_faults
 from nba_shots_dag.value.points import expected_points, typical_chances
 from nba_shots_dag.value.shot_values import Games, value_shots

@@ -1,7 +1,7 @@
 """The tables that the champion shot model fills."""
 
 from nba_shots_dag.basketball.competition import SEASON_KEY
-from nba_shots_dag.sources.heights import HEIGHT_IN
+from nba_shots_dag.sources.nba.heights import HEIGHT_IN
 from nba_shots_dag.warehouse.schema import VECTOR, Column, Table
 from nba_shots_dag.warehouse.tables.columns import (
     EVENT_ID,

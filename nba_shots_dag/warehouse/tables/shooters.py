@@ -4,7 +4,7 @@ import math
 
 from nba_shots_dag.shooters.metrics import CONTROLS, MADE_THREES, METRICS
 from nba_shots_dag.shooters.quantiles import MODELS
-from nba_shots_dag.sources.season_columns import AGE
+from nba_shots_dag.sources.nba.season_columns import AGE
 from nba_shots_dag.warehouse.schema import Column, Table
 from nba_shots_dag.warehouse.tables.columns import PLAYER_ID, PLAYER_NAME
 

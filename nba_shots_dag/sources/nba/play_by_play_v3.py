@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from nba_shots_dag.basketball.events import Event
-from nba_shots_dag.sources import play_by_play_cells as cells
+from nba_shots_dag.sources.nba import play_by_play_cells as cells
 
 COLUMNS = (
     "ACTIONNUMBER", "CLOCK", "TEAMID", "PERSONID", "PLAYERNAME", "DESCRIPTION", "ACTIONTYPE",

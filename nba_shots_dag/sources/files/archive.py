@@ -11,7 +11,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import cast
 
@@ -26,20 +25,6 @@ MAX_UNPACKED_BYTES = 750_000_000
 _GZIP_START = b"\x1f\x8b"
 _DAMAGED = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError)
 _DOWNLOAD_AGAIN = "Download or copy it again, or remove the file"
-
-
-@dataclass(frozen=True)
-class GameFile:
-    """A game's tracking. `read_game` takes it as it takes a path."""
-
-    path: Path
-    name: str
-    """From the data folder, through the zip archive if it lies in one."""
-    digest: str
-    """Empty if the machine would not open the file."""
-
-    def __fspath__(self) -> str:
-        return str(self.path)
 
 
 def unpack(path: Path) -> bytearray:
@@ -88,6 +73,16 @@ def members(path: Path) -> list[Path]:
 def file_on_disk(path: Path) -> Path:
     """The zip archive that holds this member, or else the file itself."""
     return next((p for p in path.parents if p.suffix.lower() == ".zip" and p.is_file()), path)
+
+
+def file_state(path: Path) -> list[int]:
+    """Changes when the file, or the archive that it lies in, is touched."""
+    try:
+        status = (path if path.exists() else file_on_disk(path)).stat()
+    except OSError:
+        return []
+    # A copy can keep the size and the modification time, but not the change time.
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
 
 
 def _inside(archive: Path, name: str) -> Path:

@@ -9,8 +9,8 @@ import pandas as pd
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.copies import whole_rows
-from nba_shots_dag.sources.play_by_play import PlayByPlay
+from nba_shots_dag.sources.nba.copies import whole_rows
+from nba_shots_dag.sources.nba.play_by_play import PlayByPlay
 
 MOST_STRAY_SHARE = 0.2
 CORRECTION_S = 5  # How far a scorer's correction may move an attempt on the clock.

@@ -11,8 +11,8 @@ import msgspec
 
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.download import Client, DownloadError, ShowProgress, Tally
-from nba_shots_dag.sources.sportvu import peek_game_id
+from nba_shots_dag.sources.files.download import Client, DownloadError, ShowProgress, Tally
+from nba_shots_dag.sources.sportvu.reader import peek_game_id
 
 REPOSITORY = "sealneaward/nba-movement-data"
 LISTING_URL = f"https://api.github.com/repos/{REPOSITORY}/git/trees/master?recursive=1"

@@ -16,8 +16,8 @@ import pandas as pd
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.basketball.tracking import DECIMALS, PLAYERS_A_SIDE, Team, Tracking
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.archive import unpack, unpack_start
-from nba_shots_dag.sources.game_ids import season_of
+from nba_shots_dag.sources.files.archive import unpack, unpack_start
+from nba_shots_dag.sources.nba.game_ids import season_of
 
 BALL_ID = -1
 # A position this far from the court's corner is a glitch, and counts as absent.

@@ -19,11 +19,11 @@ from nba_api.stats.static.teams import get_teams
 
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources import shot_chart
-from nba_shots_dag.sources.download import Client, DownloadError, ShowProgress, Tally
-from nba_shots_dag.sources.season_columns import TABLE_COLUMNS
-from nba_shots_dag.sources.seasons import season_files, season_folder, table_name
-from nba_shots_dag.sources.tables import read_table
+from nba_shots_dag.sources.files.download import Client, DownloadError, ShowProgress, Tally
+from nba_shots_dag.sources.files.read_table import read_table
+from nba_shots_dag.sources.nba import shot_chart
+from nba_shots_dag.sources.nba.season_columns import TABLE_COLUMNS
+from nba_shots_dag.sources.nba.seasons import season_files, season_folder, table_name
 
 STATS_URL = NBAStatsHTTP.base_url.removesuffix("/{endpoint}")
 TRACKING_MEASURES = {

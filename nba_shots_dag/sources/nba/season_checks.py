@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.season_columns import (
+from nba_shots_dag.sources.nba.season_columns import (
     DEFENDER_RANGES,
     FIGURES,
     OPTIONAL_COLUMNS,

@@ -1,17 +1,24 @@
 """A file of play-by-play or of shot chart rows, for any number of games."""
 
 import hashlib
-from enum import StrEnum
 from pathlib import Path
 
 import pandas as pd
 
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources import play_by_play, shot_chart
-from nba_shots_dag.sources import play_by_play_v2 as v2
-from nba_shots_dag.sources import play_by_play_v3 as v3
-from nba_shots_dag.sources.columns import FLAGS, as_game_ids
-from nba_shots_dag.sources.tables import EXPORT_AGAIN, letters, read_table, require_columns
+from nba_shots_dag.sources.files.columns import FLAGS, as_game_ids
+from nba_shots_dag.sources.files.read_table import (
+    EXPORT_AGAIN,
+    JSON_START,
+    letters,
+    read_table,
+    require_columns,
+)
+from nba_shots_dag.sources.nba import play_by_play, shot_chart
+from nba_shots_dag.sources.nba import play_by_play_v2 as v2
+from nba_shots_dag.sources.nba import play_by_play_v3 as v3
+from nba_shots_dag.sources.nba.seasons import table_name
+from nba_shots_dag.sources.provider import Kind
 
 _GAME_AND_PERIOD = play_by_play.REQUIRED_COLUMNS
 # The column that numbers the events says which columns a table must have, and which it may.
@@ -21,16 +28,6 @@ LAYOUTS = {
     "EVENTNUM": ((*_GAME_AND_PERIOD, *v2.COLUMNS), v2.OPTIONAL_COLUMNS),
 }
 COLUMNS = [name for must, may in LAYOUTS.values() for name in (*must, *may)]
-
-
-class Kind(StrEnum):
-    GAME = "game"
-    PLAY_BY_PLAY = "play-by-play"
-    CHART = "shot chart"
-    # The mirror's shots_fixed.csv holds some of the attempts in shots.csv, with a SHOT_TIME added
-    # and LOC_X, LOC_Y overwritten by ball positions in other units.
-    RETIMED_CHART = "retimed shot chart"
-    PLAYER_TABLE = "player table"
 
 
 def unknown_kind(path: Path) -> InputError:
@@ -77,6 +74,20 @@ class LabelTable:
             text += str(self.rows_of_one_outcome)
             digests[str(game_id)] = hashlib.sha256(text.encode()).hexdigest()[:16]
         return digests
+
+
+def label_table(path: Path, start: str) -> LabelTable:
+    """The table in a file whose text begins with `start`, or the reason why it is none."""
+    if table_name(path):
+        cause = "it is named like a player table, but is not in a folder named after a season"
+        raise InputError(path, cause, "Move it to a folder like seasons/2015-16")
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(path, "it is a spreadsheet's own format", "Save it as CSV")
+    # A header comes first, so a large file of another kind need not be read. JSON has no header.
+    words = letters(start)
+    if not (JSON_START.match(start) or any(letters(name) in words for name in LAYOUTS)):
+        raise unknown_kind(path)
+    return LabelTable(path)
 
 
 def _in_its_layout(path: Path, cells: pd.DataFrame) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.sources.columns import as_clock_seconds, as_ids, as_periods, refuse_cells
+from nba_shots_dag.sources.files.columns import as_clock_seconds, as_ids, as_periods, refuse_cells
 
 _TRIP = re.compile(r"([1-3]) of ([1-3])")
 _FREE_THROW_DETAILS = {"technical": "technical", "flagrant": "flagrant", "clear path": "clear_path"}

@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from nba_shots_dag.basketball.events import Event
-from nba_shots_dag.sources import play_by_play_cells as cells
-from nba_shots_dag.sources.action_types import ACTION_TYPES
-from nba_shots_dag.sources.columns import as_ids
+from nba_shots_dag.sources.files.columns import as_ids
+from nba_shots_dag.sources.nba import play_by_play_cells as cells
+from nba_shots_dag.sources.nba.action_types import ACTION_TYPES
 
 COLUMNS = (
     "EVENTNUM", "EVENTMSGTYPE", "EVENTMSGACTIONTYPE", "PCTIMESTRING", "HOMEDESCRIPTION",

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.columns import as_ids, refuse_cells
-from nba_shots_dag.sources.seasons import list_seasons, season_files, season_folder, table_name
-from nba_shots_dag.sources.tables import read_table
+from nba_shots_dag.sources.files.columns import as_ids, refuse_cells
+from nba_shots_dag.sources.files.read_table import read_table
+from nba_shots_dag.sources.nba.seasons import list_seasons, season_files, season_folder, table_name
 
 HEIGHT_IN = (54, 96)
 _CELL = r"""^(?:([4-7])[-'] ?)?([0-9]{1,2}(?:\.[0-9]+)?)"?$"""

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from nba_shots_dag.sources.columns import (
+from nba_shots_dag.sources.files.columns import (
     as_flags,
     as_ids,
     as_numbers,
@@ -21,7 +21,7 @@ OPTIONAL = ("PLAYER_NAME", "ACTION_TYPE", "LOC_X", "LOC_Y", "GAME_DATE")
 
 
 def charted_attempts(path: Path, rows: pd.DataFrame) -> pd.DataFrame:
-    """One game's `rows` of a chart as attempts; `sources.labels` describes the columns."""
+    """One game's `rows` of a chart as attempts; `sources.game_log` describes the columns."""
     shots = rows.reindex(columns=[*REQUIRED, *OPTIONAL]).astype("string")
     minutes = as_whole_numbers(path, shots["MINUTES_REMAINING"], 0, 59)
     seconds = as_whole_numbers(path, shots["SECONDS_REMAINING"], 0, 59)

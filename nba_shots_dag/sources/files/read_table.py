@@ -18,15 +18,16 @@ from bs4 import UnicodeDammit
 from pandas.api.extensions import ExtensionArray
 
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.archive import unpack_start
-from nba_shots_dag.sources.cells import plain_spellings
-from nba_shots_dag.sources.json_tables import tables_in
+from nba_shots_dag.sources.files.archive import unpack_start
+from nba_shots_dag.sources.files.cells import plain_spellings
+from nba_shots_dag.sources.files.json_tables import tables_in
 
 # A season's play-by-play has about 100 MB, 600,000 rows and 20 million cells.
 MAX_TABLE_BYTES = 256 * 2**20
 MAX_ROWS = 2_000_000
 MAX_CELLS = 50_000_000
 MAX_COLUMNS = 500
+START_BYTES = 2**15
 ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # The last takes any bytes, so nothing is guessed.
 SEPARATORS = ",;\t|"
 HEADER_SEARCH_LINES = 30
@@ -52,7 +53,7 @@ def read_table(
 
     `required` and `optional` columns are found whatever their case, spacing and punctuation, and
     `others` says whether the rest are wanted too. The index holds each row's line (CSV) or number
-    (JSON), which `sources.columns` quotes when it refuses a value. `attrs["parameters"]` holds
+    (JSON), which `files.columns` quotes when it refuses a value. `attrs["parameters"]` holds
     the request behind a JSON response.
     """
     known, text = [*required, *optional], _read_text(path)
@@ -65,6 +66,11 @@ def read_table(
     if grid.parameters:
         table.attrs["parameters"] = grid.parameters
     return table
+
+
+def start_of(path: Path) -> str:
+    """Enough of a file's text to tell what it holds."""
+    return as_text(unpack_start(path, START_BYTES)[:START_BYTES])
 
 
 def as_text(content: bytes | bytearray) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.play_by_play import PlayByPlay
+from nba_shots_dag.sources.nba.play_by_play import PlayByPlay
 
 # A scorer's correction can renumber an attempt, so its number is no part of what it is.
 FACTS = ["period", "logged_clock", "shooter_id", "made", "points"]

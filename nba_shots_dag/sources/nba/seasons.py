@@ -7,9 +7,10 @@ from pathlib import Path
 import pandas as pd
 
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.columns import as_ids, as_numbers, as_whole_numbers, refuse_cells
-from nba_shots_dag.sources.season_checks import check_season, implausible_figures
-from nba_shots_dag.sources.season_columns import (
+from nba_shots_dag.sources.files.columns import as_ids, as_numbers, as_whole_numbers, refuse_cells
+from nba_shots_dag.sources.files.read_table import read_table
+from nba_shots_dag.sources.nba.season_checks import check_season, implausible_figures
+from nba_shots_dag.sources.nba.season_columns import (
     AGE,
     FIGURES,
     GAMES,
@@ -18,7 +19,6 @@ from nba_shots_dag.sources.season_columns import (
     TABLE_COLUMNS,
     Figure,
 )
-from nba_shots_dag.sources.tables import read_table
 
 SEASON_NAME = re.compile(r"[0-9]{4}-[0-9]{2}")
 TABLE_FILE = re.compile(r"(.*)\.(?:csv|tsv|txt|json)(?:\.gz)?")

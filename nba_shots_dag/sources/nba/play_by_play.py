@@ -9,18 +9,18 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.basketball.events import Event, to_frame
-from nba_shots_dag.sources import play_by_play_v2, play_by_play_v3
-from nba_shots_dag.sources.play_by_play_names import name_other_players
+from nba_shots_dag.sources.game_log import attempts_in, shooting_fouls_in
+from nba_shots_dag.sources.nba import play_by_play_v2, play_by_play_v3
+from nba_shots_dag.sources.nba.play_by_play_names import name_other_players
 
 REQUIRED_COLUMNS = ("GAME_ID", "PERIOD")
-_WHEN = ["event_id", "period", "logged_clock"]
 # A file counts as being in time order, or in its reverse, if this share of its steps are.
 _IN_ORDER = 0.9
 
 
 @dataclass(frozen=True)
 class PlayByPlay:
-    """What the scorer logged; `sources.labels` describes the attempts and the shooting fouls."""
+    """What the scorer logged; `sources.game_log` describes the attempts and the shooting fouls."""
 
     path: Path
     game_id: str
@@ -35,25 +35,11 @@ class PlayByPlay:
 
     @property
     def attempts(self) -> pd.DataFrame:
-        shots = self.events[self.events["kind"] == "shot"]
-        facts = shots[[*_WHEN, "team_id", "made", "points", "action_type", "description"]]
-        return facts.assign(
-            shooter_id=shots["player_id"],
-            shooter_name=shots["player_name"],
-            assisted=shots["detail"].isin(["assisted"]),
-            blocked=shots["detail"].isin(["blocked"]),
-        )
+        return attempts_in(self.events)
 
     @property
     def shooting_fouls(self) -> pd.DataFrame:
-        names = {
-            "player_id": "fouler_id",
-            "team_id": "fouler_team_id",
-            "other_player_id": "drawn_by_id",
-            "other_team_id": "drawn_by_team_id",
-        }
-        fouls = self.events[self.events["detail"].isin(["shooting"])]
-        return fouls[[*_WHEN, *names]].rename(columns=names)
+        return shooting_fouls_in(self.events)
 
 
 def parse_play_by_play(path: Path, rows: pd.DataFrame, game_id: str) -> PlayByPlay:
