@@ -1,34 +1,46 @@
-"""The shooters most like a given one, by embedding and by the paper's two comparisons."""
+"""The players most like a given one: by style, by embedding and by the paper's two comparisons."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
+from nba_shots_dag.answers import player_measures as measures
 from nba_shots_dag.answers.charts import SHOOTERS
 from nba_shots_dag.answers.limits import MIN_SHOTS
-from nba_shots_dag.answers.names import Named, NotFoundError, find_player
+from nba_shots_dag.answers.names import Named, NotFoundError, find_player, matching
 from nba_shots_dag.answers.ratings import join_ratings
 from nba_shots_dag.answers.samples import FEW_GAMES, FEW_PLAYER_SHOTS, Sample
-from nba_shots_dag.answers.seasons import IN_SEASON, choose_season, seasons_where
-from nba_shots_dag.answers.stability import neighbour_stability
+from nba_shots_dag.answers.seasons import choose_season, seasons_where
+from nba_shots_dag.answers.shots import SOUND
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.basketball.season import Season
 from nba_shots_dag.errors import require_setting
-from nba_shots_dag.shooters.metrics import METRICS
 from nba_shots_dag.warehouse.reader import Warehouse
 
-STATISTICS = [*METRICS, "usage", "points_per_game", "threes_per_game"]
-# Those who barely played have wild rates, which would set the scale for everyone.
-REGULAR_GAMES = 20
+# Two players drawn at random share about half of their mix, and most have a neighbour above this.
+CLOSE_OVERLAP = 0.8
 
 
 class Measure(StrEnum):
+    STYLE = "style"
     EMBEDDING = "embedding"
     NMF = "nmf"
     STATS = "stats"
+
+
+# Each measure's column, whether more of it is nearer, and what a home can lack for it.
+_MEASURES = {
+    Measure.STYLE: ("style_overlap", True, "no dribbles or actions were tracked in the {}"),
+    Measure.EMBEDDING: ("distance", False, "the model has not seen these shots of the {}"),
+    Measure.NMF: ("nmf_correlation", True, "there are no patterns of shot location for the {}"),
+    Measure.STATS: (
+        "stats_distance",
+        False,
+        "this home has no season tables of the {} that list him and the others",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -36,8 +48,9 @@ class SimilarPlayers:
     player: Named
     sample: Sample
     season: Season
+    by: Measure
     candidates: int
-    """How many others have the minimum number of shots; every rank is out of these."""
+    """How many others were compared; every rank is out of these."""
     neighbours: pd.DataFrame
     rating_columns: list[str]
     warnings: list[str]
@@ -48,37 +61,45 @@ def similar_players(
     name: str | int,
     *,
     count: int = 10,
-    min_shots: int = MIN_SHOTS,
-    by: Measure | str = Measure.EMBEDDING,
+    min_shots: int | None = None,
+    by: Measure | str | None = None,
     ratings: Path | None = None,
     ratings_season: str | None = None,
     season: Season | str | None = None,
 ) -> SimilarPlayers:
-    """The `count` players nearest `by` one measure, each with his place by all three.
+    """The `count` players nearest `by` one measure, each with his place by all four.
 
-    All are compared in one `season`: by default, his latest. `ratings` is a table of the user's
-    own, whose columns are joined on.
+    The measure is style by default, or the embedding where no dribbles were tracked. Others need
+    `min_shots` tracked shots: by default 30, but none by statistics. All are compared in one
+    `season`: by default, his latest. `ratings` is a table of the user's own, to join on.
     """
     require_setting(count >= 1, f"count is {count}; give 1 or more.")
-    require_setting(by in list(Measure), f"by is {by}; give one of {', '.join(Measure)}.")
-    player = find_player(warehouse, name)
-    warehouse.require_model()
-    season = choose_season(_embedded_seasons(warehouse, player), season, player.name)
-    sample, others = _compared(warehouse, player, season, count, min_shots)
+    require_setting(by in [None, *Measure], f"by is {by}; give one of {', '.join(Measure)}.")
+    player, season = _find(warehouse, name, season, by_stats=by == Measure.STATS)
+    style = measures.styles(warehouse, player.id, season)
+    by = Measure(by or (Measure.EMBEDDING if style.empty else Measure.STYLE))
+    if by in (Measure.EMBEDDING, Measure.NMF):
+        warehouse.require_model()
+    table = measures.season_table(warehouse, season)
+    everyone = _everyone(warehouse, season, table)
+    sample = Sample(*everyone.loc[player.id, ["shots", "games"]].tolist())
+    others = _candidates(everyone.drop(player.id), table, season, by, min_shots)
+    seen = others.index[others["shots"] >= (MIN_SHOTS if min_shots is None else min_shots)]
+    figures = [
+        style.reindex(seen),
+        measures.embeddings(warehouse, player.id, season, seen.tolist(), count),
+        measures.locations(warehouse, player.id, season).reindex(seen),
+        measures.statistics(table, player.id),
+    ]
+    others = _with_ranks(others.join([each.reindex(others.index) for each in figures]))
     ranked = others.dropna(subset=f"{by}_rank").sort_values(f"{by}_rank")
     if ranked.empty:
-        raise NotFoundError(
-            f"{player.name} cannot be compared by {by}: {_LACKS[Measure(by)].format(season)}."
-        )
-    neighbours = ranked.head(count).reset_index(drop=True).assign(**season._asdict())
-    warnings = sample.warnings(f"{player.name}'s profile", FEW_PLAYER_SHOTS)
-    if few := int(neighbours["few_shots"].sum()):
-        warnings.append(
-            f"Few shots: {few} of the {len(neighbours)} players listed "
-            f"{'has' if few == 1 else 'have'} under {FEW_PLAYER_SHOTS} shots or {FEW_GAMES} games."
-        )
+        why = _MEASURES[by][-1].format(season)
+        raise NotFoundError(f"{player.name} cannot be compared by {by}: {why}.")
+    neighbours = ranked.head(count).reset_index().assign(**season._asdict())
+    warnings = [] if by == Measure.STATS else _doubts(player, sample, neighbours, by)
     if others["stats_distance"].isna().all():
-        warnings.append(f"Statistics are left out: {_LACKS[Measure.STATS].format(season)}.")
+        warnings.append(f"Statistics are left out: {_MEASURES[Measure.STATS][-1].format(season)}.")
     rating_columns: list[str] = []
     if ratings is not None:
         neighbours, rating_columns, unrated = join_ratings(
@@ -86,113 +107,76 @@ def similar_players(
         )
         if unrated:
             warnings.append(f"{Path(ratings).name} has no row for {', '.join(unrated)}.")
-    return SimilarPlayers(player, sample, season, len(others), neighbours, rating_columns, warnings)
-
-
-_LACKS = {
-    Measure.NMF: "there are no patterns of shot location for the {}",
-    Measure.STATS: "this home has no season tables of the {} that list him and the others",
-}
-
-
-def _embedded_seasons(warehouse: Warehouse, player: Named) -> list[Season]:
-    seasons = seasons_where(
-        warehouse,
-        "game_id IN (SELECT game_id FROM shooter_game_embeddings WHERE player_id = $player)",
-        player=player.id,
+    return SimilarPlayers(
+        player, sample, season, by, len(others), neighbours, rating_columns, warnings
     )
-    if not seasons:
+
+
+def _find(
+    warehouse: Warehouse, name: str | int, season: Season | str | None, *, by_stats: bool
+) -> tuple[Named, Season]:
+    """By statistics, he needs no tracked game: a season table that lists him is enough."""
+    listed = warehouse.rows(
+        "SELECT player_id, player_name, season FROM player_seasons WHERE $by_stats "
+        "ORDER BY season DESC",
+        by_stats=by_stats,
+    )
+    names = {row["player_id"]: Named(row["player_id"], row["player_name"]) for row in listed}
+    try:
+        player = find_player(warehouse, name)
+    except NotFoundError:
+        if len(found := matching(str(name), list(names.values()))) != 1:
+            raise
+        player = found[0]
+    tracked = seasons_where(warehouse, f"{SOUND} AND shooter_id = $id", id=player.id)
+    tabled = [Season(NBA.name, r["season"], False) for r in listed if r["player_id"] == player.id]
+    if not tracked and not tabled:
         raise NotFoundError(
-            f"{player.name} is on a roster, but the model has seen no tracked shot of his. "
-            "Add games in which he shoots, and run the pipeline again."
+            f"{player.name} is on a roster, but has no tracked shot. Add games in which he "
+            "shoots, or add the season's player tables and compare --by stats."
         )
-    return seasons
+    seasons = dict.fromkeys([each for each in tracked if each in tabled or not tabled] + tabled)
+    return player, choose_season(list(seasons), season, player.name)
 
 
-def _compared(
-    warehouse: Warehouse, player: Named, season: Season, count: int, min_shots: int
-) -> tuple[Sample, pd.DataFrame]:
-    """His sample, and each other player with enough shots, with his measures and ranks."""
-    appearances, vectors = warehouse.vectors(
-        f"""SELECT player_id, game_id, shots, embedding FROM shooter_game_embeddings
-        SEMI JOIN (FROM shots WHERE {IN_SEASON}) USING (game_id)""",
-        "embedding",
-        **season._asdict(),
-    )
-    counts = appearances.groupby("player_id")["shots"].agg(shots="sum", games="size")
-    sample = Sample(*counts.loc[player.id].tolist())
-    counts = counts.drop(player.id)
-    if not (counts["shots"] >= min_shots).any():
+def _everyone(warehouse: Warehouse, season: Season, table: pd.DataFrame) -> pd.DataFrame:
+    """Those with a tracked shot or a row in the season's table, with their `shots` and `games`."""
+    shooters = warehouse.table(SHOOTERS, **season._asdict()).set_index("player_id")
+    listed = table[["player_name", "team", "position"]].drop(shooters.index, errors="ignore")
+    everyone = pd.concat([shooters, listed.assign(shots=0, games=0)]).sort_index()
+    samples = map(Sample, everyone["shots"], everyone["games"])
+    return everyone.assign(few_shots=[sample.is_few(FEW_PLAYER_SHOTS) for sample in samples])
+
+
+def _candidates(
+    others: pd.DataFrame, table: pd.DataFrame, season: Season, by: Measure, min_shots: int | None
+) -> pd.DataFrame:
+    if by == Measure.STATS and min_shots is None:
+        return others[others.index.isin(table.index[table["regular"]])]
+    least = MIN_SHOTS if min_shots is None else min_shots
+    if not (others["shots"] >= least).any():
         raise NotFoundError(
-            f"No other player has {min_shots} tracked shots in the {season}; the most is "
-            f"{max(counts['shots'], default=0)}. Lower --min-shots, add games, or give a --season."
+            f"No other player has {least} tracked shots in the {season}; the most is "
+            f"{max(others['shots'], default=0)}. Lower --min-shots, add games, or give a --season."
         )
-    shooters = warehouse.table(
-        f"SELECT player_id, player_name, team, position FROM ({SHOOTERS}) ORDER BY player_id",
-        **season._asdict(),
-    )
-    others = shooters.merge(counts[counts["shots"] >= min_shots], on="player_id")
-    compared = appearances["player_id"].isin([player.id, *others["player_id"]]).to_numpy()
-    appearances, vectors = appearances[compared], vectors[compared]
-    ids = others["player_id"]
-    distance = ids.map(_embedding_distances(appearances, vectors, player.id))
-    nmf_correlation = ids.map(_location_correlations(warehouse, player.id, season))
-    stats_distance = ids.map(_statistics_distances(warehouse, player.id, season))
-    samples = map(Sample, others["shots"], others["games"])
-    return sample, others.assign(
-        distance=distance,
-        embedding_rank=_ranks(distance),
-        stability=ids.map(neighbour_stability(appearances, vectors, player.id, count)),
-        nmf_correlation=nmf_correlation,
-        nmf_rank=_ranks(-nmf_correlation),
-        stats_distance=stats_distance,
-        stats_rank=_ranks(stats_distance),
-        few_shots=[sample.is_few(FEW_PLAYER_SHOTS) for sample in samples],
-    )
+    return others[others["shots"] >= (least if by == Measure.STATS else max(least, 1))]
 
 
-def _ranks(remoteness: pd.Series) -> pd.Series:
-    return remoteness.rank(method="first").astype("Int64")
-
-
-def _embedding_distances(
-    appearances: pd.DataFrame, vectors: np.ndarray, player_id: int
-) -> pd.Series:
-    """Between players' means over their games, which are the rows of `shooter_embeddings`."""
-    shots = appearances["shots"].to_numpy()
-    means = {
-        player: np.average(vectors[rows], axis=0, weights=shots[rows])
-        for player, rows in appearances.groupby("player_id").indices.items()
+def _with_ranks(others: pd.DataFrame) -> pd.DataFrame:
+    ranks = {
+        f"{by}_rank": others[column].rank(method="first", ascending=not more_is_nearer)
+        for by, (column, more_is_nearer, _) in _MEASURES.items()
     }
-    return pd.Series(
-        {other: np.linalg.norm(mean - means[player_id]) for other, mean in means.items()}
-    )
+    return others.join(pd.DataFrame(ranks).astype("Int64"))
 
 
-def _location_correlations(warehouse: Warehouse, player_id: int, season: Season) -> pd.Series:
-    rows = warehouse.table(
-        f"""WITH locations AS (FROM shooter_locations WHERE {IN_SEASON})
-        SELECT other.player_id,
-            (SELECT corr(a, b) FROM (SELECT unnest(other.weights) a, unnest(own.weights) b)) AS r
-        FROM locations AS other JOIN locations AS own ON own.player_id = $player""",
-        player=player_id,
-        **season._asdict(),
-    )
-    return rows.set_index("player_id")["r"]
-
-
-def _statistics_distances(warehouse: Warehouse, player_id: int, season: Season) -> pd.Series:
-    """Euclidean distance between z-scores. A gap that is unknown counts as the pair's mean gap."""
-    if season.playoffs or season.competition != NBA.name:
-        return pd.Series(dtype=float)  # Season tables are of the NBA's regular season.
-    statistics = warehouse.table(
-        f"SELECT player_id, games, {', '.join(STATISTICS)} FROM player_seasons WHERE season = $of",
-        of=season.season,
-    ).set_index("player_id")
-    if player_id not in statistics.index:
-        return pd.Series(dtype=float)
-    games = statistics.pop("games")
-    spread = statistics[games >= min(REGULAR_GAMES, games.median())].std()
-    gaps = (statistics - statistics.loc[player_id]) / spread.where(spread > 0)
-    mostly_known = gaps.notna().mean(axis=1) > 0.5
-    return np.sqrt((gaps**2).mean(axis=1) * len(STATISTICS)).where(mostly_known)
+def _doubts(player: Named, sample: Sample, neighbours: pd.DataFrame, by: Measure) -> list[str]:
+    warnings = sample.warnings(f"{player.name}'s profile", FEW_PLAYER_SHOTS)
+    if few := int(neighbours["few_shots"].sum()):
+        warnings.append(
+            f"Few shots: {few} of the {len(neighbours)} players listed "
+            f"{'has' if few == 1 else 'have'} under {FEW_PLAYER_SHOTS} shots or {FEW_GAMES} games."
+        )
+    if by == Measure.STYLE and neighbours["style_overlap"].max() < CLOSE_OVERLAP:
+        warnings.append(f"Nobody with enough tracked shots is a close match for {player.name}.")
+    return warnings

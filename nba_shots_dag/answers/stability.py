@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 RESAMPLES = 100
 # Resampling one or two games shows next to none of a player's variation.
@@ -16,7 +15,8 @@ def neighbour_stability(
 
     `appearances` has a row of `player_id, game_id, shots` for each row of `vectors`. Games are
     reweighted whole, for everyone who played in them (Rubin's Bayesian bootstrap), so that no
-    resample leaves a player without shots. The share is NaN where either man has too few games.
+    resample leaves a player without shots. That covers the luck of which games were tracked, but
+    not how another training run would differ. The share is NaN where either man has too few games.
     """
     game_of, games = pd.factorize(appearances["game_id"], sort=True)
     game_weights = np.random.default_rng(0).exponential(size=(len(games), RESAMPLES))
@@ -31,11 +31,9 @@ def neighbour_stability(
         return (seen + widening * (drawn - seen)).T @ vectors[rows]
 
     own_rows = rows_of.pop(player_id)
-    # Threads gain nothing on products this small, and stall them while the pipeline has the cores.
-    with threadpool_limits(1, "blas"):
-        own = resampled(own_rows)
-        gaps = (resampled(rows) - own for rows in rows_of.values())
-        remoteness = np.array([np.einsum("rd,rd->r", gap, gap) for gap in gaps])
+    own = resampled(own_rows)
+    gaps = (resampled(rows) - own for rows in rows_of.values())
+    remoteness = np.array([np.einsum("rd,rd->r", gap, gap) for gap in gaps])
     among_nearest = remoteness.argsort(axis=0).argsort(axis=0) < count
     known = [min(len(rows), len(own_rows)) >= FEWEST_GAMES for rows in rows_of.values()]
     return pd.Series(among_nearest.mean(axis=1), list(rows_of)).where(known)

@@ -3,11 +3,13 @@ import pandas as pd
 import pytest
 
 from nba_shots_dag.answers.names import NotFoundError
-from nba_shots_dag.answers.players import STATISTICS, similar_players
+from nba_shots_dag.answers.player_measures import STATISTICS
+from nba_shots_dag.answers.players import similar_players
 from nba_shots_dag.answers.samples import Sample
 from nba_shots_dag.answers.stability import neighbour_stability
+from nba_shots_dag.errors import InputError
 from nba_shots_dag.warehouse.reader import Warehouse
-from nba_shots_dag_tests.answers.homes import changed_home
+from nba_shots_dag_tests.answers.homes import WITHOUT_MODEL, changed_home
 
 
 @pytest.fixture
@@ -44,7 +46,12 @@ def test_each_measure_agrees_with_its_definition(warehouse, star):
 
 @pytest.mark.parametrize(
     ("by", "column", "sign"),
-    [("embedding", "distance", 1), ("nmf", "nmf_correlation", -1), ("stats", "stats_distance", 1)],
+    [
+        ("style", "style_overlap", -1),
+        ("embedding", "distance", 1),
+        ("nmf", "nmf_correlation", -1),
+        ("stats", "stats_distance", 1),
+    ],
 )
 def test_the_chosen_measure_orders_players_with_enough_shots(warehouse, star, by, column, sign):
     answer = similar_players(warehouse, star["player_name"], count=4, min_shots=12, by=by)
@@ -52,6 +59,42 @@ def test_the_chosen_measure_orders_players_with_enough_shots(warehouse, star, by
     assert (sign * answer.neighbours[column]).is_monotonic_increasing
     assert answer.neighbours["shots"].min() >= 12
     assert answer.sample == (star["shots"], star["games"])
+
+
+def test_style_is_the_part_of_their_moves_that_two_players_share(built_home, tmp_path, star):
+    sql = f"""{WITHOUT_MODEL}; DELETE FROM actions;
+        UPDATE shots SET points = 3, dribbles = 0;
+        UPDATE shots SET dribbles = 5 WHERE shooter_id != $own AND event_id % 3 = 0"""
+    with Warehouse(changed_home(built_home, tmp_path, sql, own=star["player_id"])) as warehouse:
+        found = similar_players(warehouse, star["player_id"], count=999, min_shots=5).neighbours
+        with pytest.raises(InputError, match="no shot model"):
+            similar_players(warehouse, star["player_id"], by="embedding")
+        shared = warehouse.table(
+            """SELECT shooter_id, avg((dribbles = 0)::INTEGER) AS share FROM shots
+            WHERE status = 'ok' AND doubts = [] GROUP BY ALL"""
+        ).set_index("shooter_id")["share"]
+    np.testing.assert_allclose(found["style_overlap"], shared[found["player_id"]])
+    assert found["differs"].iloc[-1] in {
+        "more threes off 3 dribbles or more",
+        "fewer threes without a dribble",
+    }
+
+
+def test_without_dribbles_or_actions_the_embedding_picks(built_home, tmp_path, star):
+    sql = "DELETE FROM actions; UPDATE shots SET dribbles = NULL"
+    with Warehouse(changed_home(built_home, tmp_path, sql)) as warehouse:
+        assert similar_players(warehouse, star["player_id"], min_shots=5).by == "embedding"
+        with pytest.raises(NotFoundError, match="no dribbles or actions were tracked"):
+            similar_players(warehouse, star["player_id"], min_shots=5, by="style")
+
+
+def test_statistics_need_no_tracked_shot_of_either_player(warehouse):
+    regulars = warehouse.table("FROM player_seasons WHERE games >= 20")["player_id"]
+    unseen = regulars[~regulars.isin(warehouse.table("FROM shots")["shooter_id"])]
+    answer = similar_players(warehouse, unseen.iloc[0], count=9999, by="stats")
+    assert answer.candidates == len(regulars) - 1
+    assert set(unseen.iloc[1:]) & set(answer.neighbours["player_id"])
+    assert (answer.sample, answer.warnings) == ((0, 0), [])
 
 
 def test_a_players_games_average_to_his_embedding(warehouse, star):

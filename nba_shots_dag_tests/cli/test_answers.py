@@ -102,8 +102,9 @@ def test_an_empty_home_is_told_how_to_fill_it_and_stays_empty(asked, tmp_path):
 
 def test_a_home_without_a_model_says_so(built_home, asked, tmp_path):
     home = changed_home(built_home, tmp_path, WITHOUT_MODEL)
-    for command, arguments in asked.items():
-        assert "no shot model" in nba_shots(command, *arguments, "--home", home.root, status=1)
+    for command in ("similar-plays", "explain"):
+        printed = nba_shots(command, *asked[command], "--home", home.root, status=1)
+        assert "no shot model" in printed
 
 
 @pytest.mark.parametrize("command", ["similar-plays", "explain"])
