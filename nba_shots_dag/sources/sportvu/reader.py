@@ -14,14 +14,13 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.basketball.competition import NBA
+from nba_shots_dag.basketball.frames import FARTHEST_FT, rank_in_frame
 from nba_shots_dag.basketball.tracking import DECIMALS, PLAYERS_A_SIDE, Team, Tracking
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.files.archive import unpack, unpack_start
 from nba_shots_dag.sources.nba.game_ids import season_of
 
 BALL_ID = -1
-# A position this far from the court's corner is a glitch, and counts as absent.
-_FARTHEST_FT = 300
 _USE_SPORTVU = "Use a SportVU game file as it was published, or remove this one"
 
 _Id = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
@@ -198,12 +197,12 @@ def _rows(path: Path, moments: list[_Moment]) -> tuple[np.ndarray, np.ndarray]:
         raise InputError(path, cause, _USE_SPORTVU) from error
     rows = numbers.reshape(-1, 5)
     frame = np.repeat(np.arange(len(moments)), counts)
-    placed = (np.abs(rows[:, 2]) < _FARTHEST_FT) & (np.abs(rows[:, 3]) < _FARTHEST_FT)
+    placed = (np.abs(rows[:, 2]) < FARTHEST_FT) & (np.abs(rows[:, 3]) < FARTHEST_FT)
     return (frame, rows) if placed.all() else (frame[placed], rows[placed])
 
 
 def _ball(frame: np.ndarray, rows: np.ndarray, frames: int) -> np.ndarray:
-    is_ball = (rows[:, 0] == BALL_ID) & (np.abs(rows[:, 4]) < _FARTHEST_FT)
+    is_ball = (rows[:, 0] == BALL_ID) & (np.abs(rows[:, 4]) < FARTHEST_FT)
     ball = np.full((frames, 3), np.nan, np.float32)
     ball[frame[is_ball]] = rows[is_ball, 2:].round(DECIMALS)
     return ball
@@ -219,13 +218,10 @@ def _players(
     has_id = (ids > 0) & (ids < 2**31)
     for first_place, team in ((0, home), (PLAYERS_A_SIDE, away)):
         row = np.flatnonzero(has_id & (rows[:, 0] == team.team_id))
-        _, distinct = np.unique(frame[row] << 31 | ids[row].astype(np.int64), return_index=True)
+        distinct, rank = rank_in_frame(frame[row], ids[row])
         row = row[distinct]
-        in_frame = frame[row]
-        per_frame = np.bincount(in_frame, minlength=frames)
-        rank = np.arange(len(row)) - (np.cumsum(per_frame) - per_frame)[in_frame]
         fits = rank < PLAYERS_A_SIDE
-        source_row[in_frame[fits], first_place + rank[fits]] = row[fits]
+        source_row[frame[row[fits]], first_place + rank[fits]] = row[fits]
     player_ids = np.append(np.where(has_id, ids, 0), 0).astype(np.int32)
     x_ft, y_ft = (np.append(rows[:, axis], np.nan).round(DECIMALS) for axis in (2, 3))
     positions = np.stack([x_ft[source_row], y_ft[source_row]], axis=-1, dtype=np.float32)
