@@ -5,9 +5,11 @@ from collections.abc import Callable
 import typer
 
 from nba_shots_dag.cli.demo import demo
+from nba_shots_dag.cli.explain import explain
+from nba_shots_dag.cli.explore import explore
 from nba_shots_dag.cli.fetch import fetch
-from nba_shots_dag.cli.pages import explain, explore, scout
 from nba_shots_dag.cli.run import run
+from nba_shots_dag.cli.scout import scout
 from nba_shots_dag.cli.settings import settings
 from nba_shots_dag.cli.shared import reporting_errors
 from nba_shots_dag.cli.similar import similar_plays

@@ -6,6 +6,7 @@ import duckdb
 
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.home import Home
+from nba_shots_dag.threads import workers_asked_for
 
 
 def sql_text(text: str | Path) -> str:
@@ -15,7 +16,10 @@ def sql_text(text: str | Path) -> str:
 
 def open_offline() -> duckdb.DuckDBPyConnection:
     """An empty database in memory that downloads no extensions."""
-    return duckdb.connect(config={"autoinstall_known_extensions": False})
+    connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+    if workers := workers_asked_for():  # Otherwise DuckDB takes the cores, or a container's limit.
+        connection.execute(f"SET threads = {workers}")
+    return connection
 
 
 def connect(home: Home) -> duckdb.DuckDBPyConnection:

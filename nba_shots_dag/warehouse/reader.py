@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
-
-import numpy as np
-import pandas as pd
-import pyarrow as pa
+from typing import TYPE_CHECKING, Any, Self
 
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.home import DEFAULT_HOME, Home
 from nba_shots_dag.warehouse.connection import connect
+
+# An answer made of `rows` alone never waits the half second that pandas takes to load.
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Warehouse:
     def close(self) -> None:
         self._connection.close()
 
-    def table(self, sql: str, **parameters: Any) -> pd.DataFrame:
+    def table(self, sql: str, **parameters: Any) -> "pd.DataFrame":
         """The result of a query with `$name` parameters."""
         return self._connection.execute(sql, parameters).df()
 
@@ -56,8 +57,12 @@ class Warehouse:
         names = [column[0] for column in result.description]
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
-    def vectors(self, sql: str, column: str, **parameters: Any) -> tuple[pd.DataFrame, np.ndarray]:
+    def vectors(
+        self, sql: str, column: str, **parameters: Any
+    ) -> "tuple[pd.DataFrame, np.ndarray]":
         """A result's other columns, and its `column` of vectors as one matrix."""
+        import pyarrow as pa
+
         result = pa.table(self._connection.sql(sql, params=parameters))
         vectors = result[column].combine_chunks()
         matrix = vectors.flatten().to_numpy().reshape(len(vectors), vectors.type.list_size)
