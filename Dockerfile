@@ -1,11 +1,14 @@
-# One image for every service. torch's wheel brings CUDA with it, so it serves the GPU profile too.
+# One image for every service. TORCH=cuda adds the 3 GB that an NVIDIA GPU needs.
 FROM python:3.11-slim
 
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends g++ libgomp1 \
+    && apt-get install --yes --no-install-recommends libgomp1 \
     && rm -rf /var/lib/apt/lists/*
 
 COPY pyproject.toml constraints.txt README.md /source/
+ARG TORCH=cpu
+RUN test "$TORCH" = cuda || pip install --no-cache-dir --no-deps \
+    --constraint /source/constraints.txt --index-url https://download.pytorch.org/whl/cpu torch
 COPY nba_shots_dag /source/nba_shots_dag
 RUN pip install --no-cache-dir --constraint /source/constraints.txt '/source[cluster]'
 

@@ -17,6 +17,8 @@ x-environment: &environment
   PGUSER: shots
   PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for Postgres}
 
+# Two containers that fill a new volume at once can fail (moby/moby#43068), so every service with
+# `home` waits for the webserver.
 x-service: &service
   build: .
   init: true
@@ -78,6 +80,7 @@ services:
   scheduler:
     <<: *service
     command: dask scheduler --host 0.0.0.0 --port 8786 --no-dashboard --dashboard-address 0.0.0.0:8787
+    volumes: []
     healthcheck:
       <<: *patience
       test: python -c "from urllib.request import urlopen; urlopen('http://127.0.0.1:8787/health')"
@@ -93,6 +96,7 @@ services:
     deploy:
       replicas: 2
     depends_on:
+      webserver: {condition: service_started}
       scheduler: {condition: service_healthy}
     healthcheck:
       <<: *patience
@@ -104,6 +108,9 @@ services:
   code-gpu:
     <<: *code
     profiles: [gpu]
+    build:
+      context: .
+      args: {TORCH: cuda}
     networks:
       default:
         aliases: [code]

@@ -1,24 +1,20 @@
 """`nba-shots ui`."""
 
 import os
-import signal
 import socket
 import subprocess
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from nba_shots_dag.cli.background import interrupt_on_any_stop, serving
 from nba_shots_dag.cli.shared import HomeOption, out
 from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.explorer.server import LOOPBACK, listening
 from nba_shots_dag.home import DEFAULT_HOME, HOME_VARIABLE, Home
-
-_STOP_WITHIN_S = 15
 
 
 def ui(
@@ -62,27 +58,24 @@ def ui(
     }
     environment |= {DATA_VARIABLE: str(data.resolve())} if data else {}
     environment |= {MANUAL_VARIABLE: "1"} if manual else {}
-    store = embedded_store(served)
+    definitions = ["--module-name", "nba_shots_dag.definitions"]
+    webserver = ["dagster-webserver", *definitions, *_address(port)]
+    daemon = ["dagster-daemon", "run", *definitions]
+    mlflow = ["mlflow", "server", "--backend-store-uri", embedded_store(served), "--workers", "1"]
     commands = {
-        "Dagster": (port, ["dagster", "dev", "--module-name", "nba_shots_dag.definitions"]),
-        "MLflow": (
-            mlflow_port,
-            ["mlflow", "server", "--backend-store-uri", store, "--workers", "1"],
-        ),
+        served.dagster / "server.log": webserver,
+        served.dagster / "daemon.log": daemon,
+        served.mlflow / "server.log": [*mlflow, *_address(mlflow_port)],
     }
-    # SIGINT too: a shell ignores it for a background job, and Dagster would then never stop.
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.default_int_handler)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As `nohup` leaves it.
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    interrupt_on_any_stop()
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         servers = {
-            name: stack.enter_context(_serving(served, name, at, command, environment))
-            for name, (at, command) in commands.items()
+            log: stack.enter_context(serving(command, log, environment))
+            for log, command in commands.items()
         }
-        for name, (at, _) in commands.items():
+        for name, at in (("Dagster", port), ("MLflow", mlflow_port)):
             while not _answers(at):
-                _watch(served, servers)
+                _watch(servers)
             out.print(f"{name:<9}http://{LOOPBACK}:{at}")
         if (watched := data or served.data) is None:
             out.print("This home has no data folder yet. Name one with --data.", style="yellow")
@@ -90,43 +83,18 @@ def ui(
             out.print(f"What is new or stale in {watched} runs by itself.", soft_wrap=True)
         out.print("Ctrl-C stops both.")
         while True:
-            _watch(served, servers)
+            _watch(servers)
 
 
-@contextmanager
-def _serving(
-    home: Home, name: str, port: int, command: list[str], environment: dict[str, str]
-) -> Iterator[subprocess.Popen]:
-    log = _log(home, name)
-    with log.open("wb") as output:
-        server = subprocess.Popen(
-            [sys.executable, "-P", "-m", *command, "--host", LOOPBACK, "--port", str(port)],
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            env=environment,
-            cwd=log.parent,
-            start_new_session=True,  # So that its own children can be stopped with it.
-        )
-    try:
-        yield server
-    finally:
-        with suppress(ProcessLookupError, subprocess.TimeoutExpired):
-            os.killpg(server.pid, signal.SIGTERM)
-            server.wait(_STOP_WITHIN_S)
-        with suppress(ProcessLookupError):
-            os.killpg(server.pid, signal.SIGKILL)
+def _address(port: int) -> list[str]:
+    return ["--host", LOOPBACK, "--port", str(port)]
 
 
-def _watch(home: Home, servers: dict[str, subprocess.Popen]) -> None:
+def _watch(servers: dict[Path, subprocess.Popen]) -> None:
     time.sleep(0.3)
-    for name, server in servers.items():
+    for log, server in servers.items():
         if server.poll() is not None:
-            raise NbaShotsError(f"{name} stopped. Its log is {_log(home, name)}.")
-
-
-def _log(home: Home, name: str) -> Path:
-    return (home.dagster if name == "Dagster" else home.mlflow) / "server.log"
+            raise NbaShotsError(f"A server stopped. Its log is {log}.")
 
 
 def _answers(port: int) -> bool:

@@ -1,6 +1,7 @@
 """Where the pipeline reads and writes, and what it runs on."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -125,6 +126,7 @@ class GpuResource(dg.ConfigurableResource):
         """Yield the device. The lock spans homes, and unlike a pool's slot it dies with its run."""
         device = self.name()
         card = device.removesuffix(":0").replace(":", "-")
-        lock_file = Path(tempfile.gettempdir()) / f"nba-shots-{os.getuid()}-{card}.lock"
+        user = "" if sys.platform == "win32" else os.getuid()  # Windows has a folder for each.
+        lock_file = Path(tempfile.gettempdir()) / f"nba-shots-{user}-{card}.lock"
         with nullcontext() if device == "cpu" else holding(lock_file, f"the GPU ({device})"):
             yield device

@@ -38,6 +38,14 @@ def test_every_service_is_checked_and_private():
     assert re.findall(r"^USER (\w+)", (ROOT / "Dockerfile").read_text(), re.M) == ["shots"]
 
 
+def test_one_service_fills_the_home_volume_before_the_others_mount_it():
+    def mounts_home(name):
+        return "home:/srv/home" in SERVICES[name]["volumes"]
+
+    later = {name for name in SERVICES if "webserver" in SERVICES[name].get("depends_on", {})}
+    assert set(filter(mounts_home, SERVICES)) - later == {"webserver"}
+
+
 class Deployment:
     """The services with every host on loopback, free ports, and `/srv` in the site's folder."""
 
