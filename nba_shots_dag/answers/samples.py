@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from nba_shots_dag.answers.text import counted
+
 FEW_GAMES = 5
 # The model's report tests the embeddings on players with this many shots, and no fewer.
 FEW_PLAYER_SHOTS = 60
@@ -28,7 +30,3 @@ class Sample(NamedTuple):
             f"Few shots: {subject} rests on {self}. With fewer than {few_shots} shots or "
             f"{FEW_GAMES} games, much of what you see is chance."
         ]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

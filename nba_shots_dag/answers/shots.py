@@ -8,19 +8,11 @@ import pandas as pd
 import pyarrow as pa
 
 from nba_shots_dag.answers.names import NotFoundError
+from nba_shots_dag.answers.relations import RELEASES, SOUND
 from nba_shots_dag.basketball.competition import Competition, competition_named
 from nba_shots_dag.warehouse.reader import Warehouse
 
 Shot = Mapping[str, Any]
-
-# The SQL twin of `shots.doubts.is_sound`.
-SOUND = "status = 'ok' AND len(doubts) = 0"
-
-# Logged attempts and fouled misses alike.
-RELEASES = """(
-    SELECT *, false AS fouled_miss FROM shots
-    UNION ALL BY NAME SELECT *, true AS fouled_miss FROM fouled_misses
-)"""
 
 # Until a home has `shot_values`, its sound shots are valued without free throws.
 # Simulated games have no video, and their ids may be those of real games.
@@ -32,6 +24,7 @@ SELECT game_id || ':' || event_id AS shot, game_id, event_id, game_date::TEXT AS
     shots.team_id, attack.abbreviation AS team, opponent_id, defence.abbreviation AS opponent,
     action_type, made, points, assisted, p_make, expected_points, x_ft, y_ft, shot_distance_ft,
     closest_defender_ft, shot_clock, description, status, competition, season, playoffs,
+    blocked, fouled, possession_id, release_unix_ms, passer_id, defender_id,
     doubts, mended, fouled_miss, coalesce(with_free_throws, false) AS with_free_throws,
     coalesce(full_expected_points, expected_points) AS full_expected_points,
     coalesce(points_scored, CASE WHEN {SOUND} AND NOT fouled_miss THEN points * made::INTEGER END)
@@ -68,7 +61,7 @@ class ShotId(NamedTuple):
         game_id, _, event_id = (part.strip() for part in text.rpartition(":"))
         if not (game_id and re.fullmatch("[0-9]{1,9}", event_id)):
             raise NotFoundError(
-                f'"{text[:60]}" does not name a shot. Write GAME:EVENT, such as 0021500492:25.'
+                f'"{text[:60]}" does not name a shot. Write GAME:EVENT, such as 0021500477:60.'
             )
         return cls(game_id, int(event_id))
 
@@ -142,6 +135,13 @@ def competition_of(shot: Shot) -> Competition:
 def moment(shot: Shot) -> str:
     """Such as Q4 1:05."""
     return f"{competition_of(shot).name_of(shot['period'])} {shot['clock']}"
+
+
+def result(shot: Shot) -> str:
+    """Made, made and fouled, fouled, blocked or missed."""
+    if shot["made"]:
+        return "made and fouled" if shot["fouled"] else "made"
+    return "fouled" if shot["fouled_miss"] else "blocked" if shot["blocked"] else "missed"
 
 
 def headline(shot: Shot) -> str:

@@ -1,6 +1,8 @@
 """Self-contained HTML pages: one base template, with figures inlined and all text escaped."""
 
 import base64
+import dataclasses
+import shlex
 import string
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MISSING = "–"
+EXPLORER_PORT = 8050
+_EXPLORER = f"http://127.0.0.1:{EXPLORER_PORT}"
 
 
 def render_page(
@@ -32,6 +36,11 @@ def render_page(
     return _TEMPLATES.get_template(template).render(
         **context, simulated=simulated, failed_checks=failed_checks
     )
+
+
+def as_served(page: str) -> str:
+    """A page as the explorer shows it: with a way back, and with links that stay on its port."""
+    return page.replace(f'href="{_EXPLORER}/', 'href="/').replace("<body>", '<body class="served">')
 
 
 def write_page(
@@ -88,7 +97,10 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(figure=figure, table=table)
+_TEMPLATES.globals.update(
+    figure=figure, table=table, explorer=_EXPLORER, replace=dataclasses.replace
+)
+_TEMPLATES.filters["quoted"] = lambda word: shlex.quote(str(word))
 _TEMPLATES.filters["number"] = lambda value, spec: (
     MISSING if pd.isna(value) else format(value, spec)
 )

@@ -1,0 +1,219 @@
+"""The one set of filters, as a user gives them.
+
+Each is declared once, here. Its command-line option, its place in an address, its SQL and its
+words all follow from that. This module loads with the command, so it imports nothing heavy.
+"""
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from datetime import date
+from typing import Any, Literal, Self
+from urllib.parse import urlencode
+
+from nba_shots_dag.answers.text import printable
+from nba_shots_dag.errors import SettingsError
+
+Grain = Literal["shots", "actions", "possessions"]
+Kind = Literal["team", "player", "choice", "flag", "number", "date", "text"]
+Name = str | int
+
+# Each choice, and the words for it.
+POINTS = {2: "twos", 3: "threes"}
+OUTCOMES = {"made": "made", "missed": "missed", "blocked": "blocked", "fouled": "fouled"}
+STYLES = {
+    "catch_and_shoot": "catch-and-shoot", "pull_up": "pull-up", "held": "held without a dribble",
+    "close": "inside 10 ft",
+}  # fmt: skip
+ZONES = {
+    "in the paint": "in the paint", "restricted area": "in the restricted area",
+    "paint": "in the paint outside the restricted area", "mid-range": "from mid-range",
+    "corner three": "from the corner", "above the break": "from above the break",
+    "heave": "heaves", "unknown": "from an unknown spot",
+}  # fmt: skip
+ACTIONS = {
+    "ball_screen": "ball screen", "hand_off": "hand-off", "drive": "drive", "post_up": "post-up",
+    "isolation": "isolation",
+}  # fmt: skip
+COVERAGES = {"over": "went over", "under": "went under", "switch": "switched", "trap": "trapped"}
+ENDINGS = {
+    "made_shot": "a basket", "free_throw": "a free throw", "rebound": "a defensive rebound",
+    "turnover": "a turnover", "steal": "a steal",
+}  # fmt: skip
+GRAINS = {"shots": "shots", "actions": "actions", "possessions": "possessions"}
+_FLAG = {"1": True, "true": True, "0": False, "false": False}
+
+
+@dataclass(frozen=True)
+class Filter:
+    name: str
+    """As in `--name` and `?name=`."""
+    kind: Kind
+    of: Literal["games", "any"] | Grain
+    """The rows that `sql` is a condition on. It reaches the other grains through them."""
+    sql: str
+    words: str
+    help: str
+    choices: Mapping[Any, str] = field(default_factory=dict)
+    many: bool = False
+    """Whether it may be given several times."""
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("-", " ").capitalize()
+
+    def read(self, given: Any) -> Any:
+        """The value that `given` spells. Names stay as typed until a warehouse is at hand."""
+        text = str(given).strip()
+        if self.kind in ("choice", "flag"):
+            known = {_letters(str(each)): each for each in self.choices} or _FLAG
+            if _letters(text) in known:
+                return known[_letters(text)]
+            wanted = "one of: " + ", ".join(map(str, self.choices or _FLAG))
+        elif self.kind == "number":
+            if re.fullmatch("[1-9][0-9]{0,5}", text):
+                return int(text)
+            wanted = "a whole number from 1 to 999999"
+        elif self.kind == "date":
+            try:
+                return date.fromisoformat(text)
+            except ValueError:
+                wanted = "a date such as 2016-01-22"
+        else:
+            return text
+        raise SettingsError(printable(f'{self.name} is "{text[:60]}"; give {wanted}.'))
+
+
+def _letters(text: str) -> str:
+    """So that "Pull-up", "pull up" and pull_up are one choice."""
+    return re.sub("[-_ ]", "", text.casefold())
+
+
+def _declare(*declaration: Any, **details: Any) -> Any:
+    declared = Filter(*declaration, **details)
+    return field(default=() if declared.many else None, metadata={"filter": declared})
+
+
+@dataclass(frozen=True)
+class Filters:
+    """A description of plays. A play must pass every filter that is set."""
+
+    # fmt: off
+    show: Grain | None = _declare(
+        "show", "choice", "any", "", "", "What to list. By default, shots.", GRAINS)
+    team: Name | None = _declare(
+        "team", "team", "any", "team_id = {}", "{} on offence", "The team with the ball.")
+    opponent: Name | None = _declare(
+        "opponent", "team", "any", "opponent_id = {}", "against {}", "The defending team.")
+    shooter: Name | None = _declare(
+        "shooter", "player", "shots", "shooter_id = {}", "shot by {}", "Who shot.")
+    handler: Name | None = _declare(
+        "handler", "player", "actions", "player_id = {}", "run by {}",
+        "Who had the ball in the action.")
+    passer: Name | None = _declare(
+        "passer", "player", "shots", "passer_id = {}", "passed by {}", "Who passed to the shooter.")
+    screener: Name | None = _declare(
+        "screener", "player", "actions", "partner_id = {}", "set by {}",
+        "Who set the screen or gave the hand-off.")
+    defender: Name | None = _declare(
+        "defender", "player", "shots", "defender_id = {}", "guarded by {}",
+        "The defender nearest to the shot. In a list of actions, the handler's defender.")
+    style: str | None = _declare(
+        "style", "choice", "shots", "style = {}", "{}",
+        "The kind of shot, by the tracking. All but close are from 10 ft or more.", STYLES)
+    called: str | None = _declare(
+        "called", "text", "shots",
+        "contains(regexp_replace(lower(action_type), '[- ]', '', 'g'), "
+        "regexp_replace(lower({}), '[- ]', '', 'g'))",
+        'called "{}" by the scorer', 'Part of the scorer\'s name for the shot, such as "dunk".')
+    points: int | None = _declare(
+        "points", "choice", "shots", "points = {}", "{}", "Twos or threes.", POINTS)
+    zone: str | None = _declare(
+        "zone", "choice", "shots", "{} IN (zone, area)", "{}", "Where the shot came from.", ZONES)
+    outcome: str | None = _declare(
+        "outcome", "choice", "shots", "{} IN outcomes", "{}",
+        "How the shot ended. A miss that drew a foul is fouled, not missed.", OUTCOMES)
+    action: str | None = _declare(
+        "action", "choice", "actions", "kind = {}", "{}",
+        "The action, or one that the shooter ran or screened for just before his shot.", ACTIONS)
+    coverage: str | None = _declare(
+        "coverage", "choice", "actions", "coverage = {}", "the defence {}",
+        "How the ball screen was guarded.", COVERAGES)
+    ended_by: str | None = _declare(
+        "ended-by", "choice", "possessions", "{} IN (ended_by, ending)", "ended by {}",
+        "How the possession ended. Turnovers include steals.", ENDINGS)
+    transition: bool | None = _declare(
+        "transition", "flag", "possessions", "transition = {}", "{}in transition",
+        "Possessions that ran on to a shot, foul or turnover within 7 seconds.")
+    clutch: bool | None = _declare(
+        "clutch", "flag", "possessions", "clutch = {}", "{}in the clutch",
+        "Possessions begun within 5 points, in the last 5 minutes or in overtime.")
+    with_players: tuple[Name, ...] = _declare(
+        "with", "player", "possessions", "{} IN on_floor", "with {}",
+        "A player on the floor, for either team. Repeat it for more.", many=True)
+    without_players: tuple[Name, ...] = _declare(
+        "without", "player", "possessions", "{} NOT IN on_floor", "without {}",
+        "A player off the floor. Repeat it for more.", many=True)
+    season: str | None = _declare(
+        "season", "text", "games", "", "", 'One season, such as 2015-16 or "2015-16 playoffs".')
+    last: int | None = _declare(
+        "last", "number", "games", "", "",
+        "The last N games of the team or opponent, or else of the player.")
+    from_date: date | None = _declare(
+        "from", "date", "games", "game_date >= {}", "from {}", "Games on or after this day.")
+    to_date: date | None = _declare(
+        "to", "date", "games", "game_date <= {}", "up to {}", "Games on or before this day.")
+    games: tuple[str, ...] = _declare(
+        "game", "text", "games", "", "", "A game's id. Repeat it for more.", many=True)
+    # fmt: on
+
+    def __post_init__(self) -> None:
+        for attribute, declared in FILTERS.items():
+            given = getattr(self, attribute)
+            each = given if isinstance(given, list | tuple) else [given]
+            values = tuple(dict.fromkeys(declared.read(v) for v in each if v not in (None, "")))
+            if len(values) > 1 and not declared.many:
+                raise SettingsError(f"{declared.name} is given {len(values)} times; give it once.")
+            value = values if declared.many else next(iter(values), None)
+            object.__setattr__(self, attribute, value)
+        if self.from_date and self.to_date and self.from_date > self.to_date:
+            raise SettingsError(f"from is {self.from_date}, which is after to; swap them.")
+
+    @classmethod
+    def from_query(cls, query: Iterable[tuple[str, str]]) -> Self:
+        """From the names and values of an address. Blanks and other names are passed over."""
+        pairs = list(query)
+        given: dict[str, Any] = {
+            attribute: [value for name, value in pairs if name == declared.name]
+            for attribute, declared in FILTERS.items()
+        }
+        return cls(**given)
+
+    def given(self) -> Iterator[tuple[Filter, Any]]:
+        """Each filter that is set, once for each of its values."""
+        for attribute, declared in FILTERS.items():
+            value = getattr(self, attribute)
+            for each in value if declared.many else [value]:
+                if each is not None:
+                    yield declared, each
+
+    @property
+    def query(self) -> str:
+        """What follows the ? of an address."""
+        return urlencode([(f.name, int(v) if f.kind == "flag" else v) for f, v in self.given()])
+
+    @property
+    def command(self) -> str:
+        """The command that lists these clips, quoted for a POSIX shell."""
+        words = ["nba-shots", "clips"]
+        for declared, value in self.given():
+            if declared.kind == "flag":
+                words.append(f"--{'' if value else 'no-'}{declared.name}")
+            else:
+                words += [f"--{declared.name}", str(value)]
+        return shlex.join(words)
+
+
+# By the attribute of `Filters` that holds each.
+FILTERS: dict[str, Filter] = {each.name: each.metadata["filter"] for each in fields(Filters)}
