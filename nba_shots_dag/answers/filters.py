@@ -7,9 +7,9 @@ words all follow from that. This module loads with the command, so it imports no
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlencode
 
 from nba_shots_dag.answers.text import printable
@@ -90,82 +90,102 @@ def _letters(text: str) -> str:
     return re.sub("[-_ ]", "", text.casefold())
 
 
-def _declare(*declaration: Any, **details: Any) -> Any:
-    declared = Filter(*declaration, **details)
-    return field(default=() if declared.many else None, metadata={"filter": declared})
-
-
 @dataclass(frozen=True)
 class Filters:
     """A description of plays. A play must pass every filter that is set."""
 
     # fmt: off
-    show: Grain | None = _declare(
-        "show", "choice", "any", "", "", "What to list. By default, shots.", GRAINS)
-    team: Name | None = _declare(
-        "team", "team", "any", "team_id = {}", "{} on offence", "The team with the ball.")
-    opponent: Name | None = _declare(
-        "opponent", "team", "any", "opponent_id = {}", "against {}", "The defending team.")
-    shooter: Name | None = _declare(
-        "shooter", "player", "shots", "shooter_id = {}", "shot by {}", "Who shot.")
-    handler: Name | None = _declare(
+    show: Annotated[Grain | None, Filter(
+        "show", "choice", "any", "", "", "What to list. By default, shots.", GRAINS,
+    )] = None
+    team: Annotated[Name | None, Filter(
+        "team", "team", "any", "team_id = {}", "{} on offence", "The team with the ball.",
+    )] = None
+    opponent: Annotated[Name | None, Filter(
+        "opponent", "team", "any", "opponent_id = {}", "against {}", "The defending team.",
+    )] = None
+    shooter: Annotated[Name | None, Filter(
+        "shooter", "player", "shots", "shooter_id = {}", "shot by {}", "Who shot.",
+    )] = None
+    handler: Annotated[Name | None, Filter(
         "handler", "player", "actions", "player_id = {}", "run by {}",
-        "Who had the ball in the action.")
-    passer: Name | None = _declare(
-        "passer", "player", "shots", "passer_id = {}", "passed by {}", "Who passed to the shooter.")
-    screener: Name | None = _declare(
+        "Who had the ball in the action.",
+    )] = None
+    passer: Annotated[Name | None, Filter(
+        "passer", "player", "shots", "passer_id = {}", "passed by {}", "Who passed to the shooter.",
+    )] = None
+    screener: Annotated[Name | None, Filter(
         "screener", "player", "actions", "partner_id = {}", "set by {}",
-        "Who set the screen or gave the hand-off.")
-    defender: Name | None = _declare(
+        "Who set the screen or gave the hand-off.",
+    )] = None
+    defender: Annotated[Name | None, Filter(
         "defender", "player", "shots", "defender_id = {}", "guarded by {}",
-        "The defender nearest to the shot. In a list of actions, the handler's defender.")
-    style: str | None = _declare(
+        "The defender nearest to the shot. In a list of actions, the handler's defender.",
+    )] = None
+    style: Annotated[str | None, Filter(
         "style", "choice", "shots", "style = {}", "{}",
-        "The kind of shot, by the tracking. All but close are from 10 ft or more.", STYLES)
-    called: str | None = _declare(
+        "The kind of shot, by the tracking. All but close are from 10 ft or more.", STYLES,
+    )] = None
+    called: Annotated[str | None, Filter(
         "called", "text", "shots",
         "contains(regexp_replace(lower(action_type), '[- ]', '', 'g'), "
         "regexp_replace(lower({}), '[- ]', '', 'g'))",
-        'called "{}" by the scorer', 'Part of the scorer\'s name for the shot, such as "dunk".')
-    points: int | None = _declare(
-        "points", "choice", "shots", "points = {}", "{}", "Twos or threes.", POINTS)
-    zone: str | None = _declare(
-        "zone", "choice", "shots", "{} IN (zone, area)", "{}", "Where the shot came from.", ZONES)
-    outcome: str | None = _declare(
+        'called "{}" by the scorer', 'Part of the scorer\'s name for the shot, such as "dunk".',
+    )] = None
+    points: Annotated[int | None, Filter(
+        "points", "choice", "shots", "points = {}", "{}", "Twos or threes.", POINTS,
+    )] = None
+    zone: Annotated[str | None, Filter(
+        "zone", "choice", "shots", "{} IN (zone, area)", "{}", "Where the shot came from.", ZONES,
+    )] = None
+    outcome: Annotated[str | None, Filter(
         "outcome", "choice", "shots", "{} IN outcomes", "{}",
-        "How the shot ended. A miss that drew a foul is fouled, not missed.", OUTCOMES)
-    action: str | None = _declare(
+        "How the shot ended. A miss that drew a foul is fouled, not missed.", OUTCOMES,
+    )] = None
+    action: Annotated[str | None, Filter(
         "action", "choice", "actions", "kind = {}", "{}",
-        "The action, or one that the shooter ran or screened for just before his shot.", ACTIONS)
-    coverage: str | None = _declare(
+        "The action, or one that the shooter ran or screened for just before his shot.", ACTIONS,
+    )] = None
+    coverage: Annotated[str | None, Filter(
         "coverage", "choice", "actions", "coverage = {}", "the defence {}",
-        "How the ball screen was guarded.", COVERAGES)
-    ended_by: str | None = _declare(
+        "How the ball screen was guarded.", COVERAGES,
+    )] = None
+    ended_by: Annotated[str | None, Filter(
         "ended-by", "choice", "possessions", "{} IN (ended_by, ending)", "ended by {}",
-        "How the possession ended. Turnovers include steals.", ENDINGS)
-    transition: bool | None = _declare(
+        "How the possession ended. Turnovers include steals.", ENDINGS,
+    )] = None
+    transition: Annotated[bool | None, Filter(
         "transition", "flag", "possessions", "transition = {}", "{}in transition",
-        "Possessions that ran on to a shot, foul or turnover within 7 seconds.")
-    clutch: bool | None = _declare(
+        "Possessions that ran on to a shot, foul or turnover within 7 seconds.",
+    )] = None
+    clutch: Annotated[bool | None, Filter(
         "clutch", "flag", "possessions", "clutch = {}", "{}in the clutch",
-        "Possessions begun within 5 points, in the last 5 minutes or in overtime.")
-    with_players: tuple[Name, ...] = _declare(
+        "Possessions begun within 5 points, in the last 5 minutes or in overtime.",
+    )] = None
+    with_players: Annotated[tuple[Name, ...], Filter(
         "with", "player", "possessions", "{} IN on_floor", "with {}",
-        "A player on the floor, for either team. Repeat it for more.", many=True)
-    without_players: tuple[Name, ...] = _declare(
+        "A player on the floor, for either team. Repeat it for more.", many=True,
+    )] = ()
+    without_players: Annotated[tuple[Name, ...], Filter(
         "without", "player", "possessions", "{} NOT IN on_floor", "without {}",
-        "A player off the floor. Repeat it for more.", many=True)
-    season: str | None = _declare(
-        "season", "text", "games", "", "", 'One season, such as 2015-16 or "2015-16 playoffs".')
-    last: int | None = _declare(
+        "A player off the floor. Repeat it for more.", many=True,
+    )] = ()
+    season: Annotated[str | None, Filter(
+        "season", "text", "games", "", "", 'One season, such as 2015-16 or "2015-16 playoffs".',
+    )] = None
+    last: Annotated[int | None, Filter(
         "last", "number", "games", "", "",
-        "The last N games of the team or opponent, or else of the player.")
-    from_date: date | None = _declare(
-        "from", "date", "games", "game_date >= {}", "from {}", "Games on or after this day.")
-    to_date: date | None = _declare(
-        "to", "date", "games", "game_date <= {}", "up to {}", "Games on or before this day.")
-    games: tuple[str, ...] = _declare(
-        "game", "text", "games", "", "", "A game's id. Repeat it for more.", many=True)
+        "The last N games of the team or opponent, or else of the player.",
+    )] = None
+    from_date: Annotated[date | None, Filter(
+        "from", "date", "games", "game_date >= {}", "from {}", "Games on or after this day.",
+    )] = None
+    to_date: Annotated[date | None, Filter(
+        "to", "date", "games", "game_date <= {}", "up to {}", "Games on or before this day.",
+    )] = None
+    games: Annotated[tuple[str, ...], Filter(
+        "game", "text", "games", "", "", "A game's id. Repeat it for more.", many=True,
+    )] = ()
     # fmt: on
 
     def __post_init__(self) -> None:
@@ -216,4 +236,6 @@ class Filters:
 
 
 # By the attribute of `Filters` that holds each.
-FILTERS: dict[str, Filter] = {each.name: each.metadata["filter"] for each in fields(Filters)}
+FILTERS: dict[str, Filter] = {
+    attribute: hint.__metadata__[0] for attribute, hint in Filters.__annotations__.items()
+}
