@@ -4,19 +4,16 @@ Each is declared once, here. Its command-line option, its place in an address, i
 words all follow from that. This module loads with the command, so it imports nothing heavy.
 """
 
-import re
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import date
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 from urllib.parse import urlencode
 
-from nba_shots_dag.answers.text import printable
+from nba_shots_dag.answers.filter_declaration import Filter, Grain
 from nba_shots_dag.errors import SettingsError
 
-Grain = Literal["shots", "actions", "possessions"]
-Kind = Literal["team", "player", "choice", "flag", "number", "date", "text"]
 Name = str | int
 
 # Each choice, and the words for it.
@@ -41,53 +38,8 @@ ENDINGS = {
     "made_shot": "a basket", "free_throw": "a free throw", "rebound": "a defensive rebound",
     "turnover": "a turnover", "steal": "a steal",
 }  # fmt: skip
+GAINS = {"rebound": "an offensive rebound", "free_throw": "free throws"}
 GRAINS = {"shots": "shots", "actions": "actions", "possessions": "possessions"}
-_FLAG = {"1": True, "true": True, "0": False, "false": False}
-
-
-@dataclass(frozen=True)
-class Filter:
-    name: str
-    """As in `--name` and `?name=`."""
-    kind: Kind
-    of: Literal["games", "any"] | Grain
-    """The rows that `sql` is a condition on. It reaches the other grains through them."""
-    sql: str
-    words: str
-    help: str
-    choices: Mapping[Any, str] = field(default_factory=dict)
-    many: bool = False
-    """Whether it may be given several times."""
-
-    @property
-    def label(self) -> str:
-        return self.name.replace("-", " ").capitalize()
-
-    def read(self, given: Any) -> Any:
-        """The value that `given` spells. Names stay as typed until a warehouse is at hand."""
-        text = str(given).strip()
-        if self.kind in ("choice", "flag"):
-            known = {_letters(str(each)): each for each in self.choices} or _FLAG
-            if _letters(text) in known:
-                return known[_letters(text)]
-            wanted = "one of: " + ", ".join(map(str, self.choices or _FLAG))
-        elif self.kind == "number":
-            if re.fullmatch("[1-9][0-9]{0,5}", text):
-                return int(text)
-            wanted = "a whole number from 1 to 999999"
-        elif self.kind == "date":
-            try:
-                return date.fromisoformat(text)
-            except ValueError:
-                wanted = "a date such as 2016-01-22"
-        else:
-            return text
-        raise SettingsError(printable(f'{self.name} is "{text[:60]}"; give {wanted}.'))
-
-
-def _letters(text: str) -> str:
-    """So that "Pull-up", "pull up" and pull_up are one choice."""
-    return re.sub("[-_ ]", "", text.casefold())
 
 
 @dataclass(frozen=True)
@@ -126,6 +78,10 @@ class Filters:
         "style", "choice", "shots", "style = {}", "{}",
         "The kind of shot, by the tracking. All but close are from 10 ft or more.", STYLES,
     )] = None
+    off_the_pass: Annotated[bool | None, Filter(
+        "off-the-pass", "flag", "shots", "off_the_pass = {}", "{}straight off the pass",
+        "Shots within 2 seconds of the catch.",
+    )] = None
     called: Annotated[str | None, Filter(
         "called", "text", "shots",
         "contains(regexp_replace(lower(action_type), '[- ]', '', 'g'), "
@@ -153,6 +109,12 @@ class Filters:
     ended_by: Annotated[str | None, Filter(
         "ended-by", "choice", "possessions", "{} IN (ended_by, ending)", "ended by {}",
         "How the possession ended. Turnovers include steals.", ENDINGS,
+    )] = None
+    had: Annotated[str | None, Filter(
+        "had", "choice", "possessions",
+        "(game_id, possession_id, team_id) IN (SELECT game_id, possession_id, team_id FROM events "
+        "WHERE kind = {} AND detail IS DISTINCT FROM 'dead_ball')",
+        "with {}", "What the team with the ball got in the possession.", GAINS,
     )] = None
     transition: Annotated[bool | None, Filter(
         "transition", "flag", "possessions", "transition = {}", "{}in transition",

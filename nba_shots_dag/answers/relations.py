@@ -33,6 +33,7 @@ def shots(rules: Competition, games: str) -> str:
     style            NULL unless tracked, like `passer_id` and what is said of the defender
     points_scored    with its free throws
     expected_points  with free throws, as `shot_values` has it; NULL without that table
+    expected_field_points   the same from the field alone; NULL for a fouled miss
     """
     court = rules.court
     free_throw_x_ft = court.baseline_x_ft + court.free_throw_line_from_baseline_ft
@@ -49,8 +50,7 @@ def shots(rules: Competition, games: str) -> str:
         if(zone IN ('restricted area', 'paint'), 'in the paint', zone) AS area,
         CASE WHEN NOT tracked THEN NULL WHEN distance_ft < {JUMP_SHOT_FT} THEN 'close'
             WHEN dribbles > 0 THEN 'pull_up'
-            WHEN dribbles = 0 THEN
-                if(touch_seconds <= {CATCH_AND_SHOOT_S}, 'catch_and_shoot', 'held') END AS style
+            WHEN dribbles = 0 THEN if(off_the_pass, 'catch_and_shoot', 'held') END AS style
     FROM (
         SELECT game_id, event_id, possession_id, period, logged_clock, release_unix_ms, team_id,
             opponent_id, shooter_id, assister_id, points, made, blocked, fouled_miss, action_type,
@@ -64,9 +64,11 @@ def shots(rules: Competition, games: str) -> str:
             [CASE WHEN made THEN 'made' WHEN fouled_miss THEN 'fouled' ELSE 'missed' END,
                 if(blocked, 'blocked', ''), if(fouled, 'fouled', '')] AS outcomes,
             points * made::INTEGER + coalesce(free_throws_made, 0) AS points_scored,
+            if(tracked, touch_seconds <= {CATCH_AND_SHOOT_S}, NULL) AS off_the_pass,
+            if(fouled_miss, NULL, points * p_make) AS expected_field_points,
             expected_points, whistle_points, waiting_points, seconds_to_shoot
         FROM (FROM {RELEASES} WHERE {games}) AS own LEFT JOIN (
-            SELECT game_id, event_id, expected_points, whistle_points, waiting_points,
+            SELECT game_id, event_id, p_make, expected_points, whistle_points, waiting_points,
                 seconds_to_shoot
             FROM shot_values WHERE {games}
         ) USING (game_id, event_id)

@@ -2,24 +2,38 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple, Self
-
-import pandas as pd
-import pyarrow as pa
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from nba_shots_dag.answers.names import NotFoundError
 from nba_shots_dag.answers.relations import RELEASES, SOUND
 from nba_shots_dag.basketball.competition import Competition, competition_named
 from nba_shots_dag.warehouse.reader import Warehouse
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 Shot = Mapping[str, Any]
 
-# Until a home has `shot_values`, its sound shots are valued without free throws.
 # Simulated games have no video, and their ids may be those of real games.
-_DESCRIBED = f"""
+VIDEO_URL = """CASE WHEN competition = 'NBA' AND NOT (SELECT simulated FROM provenance) THEN
+    'https://www.nba.com/stats/events?GameEventID=' || event_id
+    || '&GameID=' || url_encode(game_id) || '&Season=' || url_encode(season)
+    || '&flag=1&title=' || url_encode(coalesce(description, '')) END"""
+
+
+def minutes_and_seconds(column: str) -> str:
+    """The SQL for a clock such as 1:05."""
+    return f"printf('%d:%02d', floor({column} / 60)::INTEGER, floor({column} % 60)::INTEGER)"
+
+
+def described(condition: str) -> str:
+    """The query for the attempts and fouled misses that meet a condition, in order of play.
+
+    Until a home has `shot_values`, its sound shots are valued without free throws.
+    """
+    return f"""
 SELECT game_id || ':' || event_id AS shot, game_id, event_id, game_date::TEXT AS date, period,
-    printf('%d:%02d', floor(logged_clock / 60)::INTEGER, floor(logged_clock % 60)::INTEGER)
-        AS clock,
+    {minutes_and_seconds("logged_clock")} AS clock,
     shooter_id, coalesce(player_name, shooter_name, 'Player ' || shooter_id) AS shooter,
     shots.team_id, attack.abbreviation AS team, opponent_id, defence.abbreviation AS opponent,
     action_type, made, points, assisted, p_make, expected_points, x_ft, y_ft, shot_distance_ft,
@@ -30,12 +44,8 @@ SELECT game_id || ':' || event_id AS shot, game_id, event_id, game_date::TEXT AS
     coalesce(points_scored, CASE WHEN {SOUND} AND NOT fouled_miss THEN points * made::INTEGER END)
         AS points_scored,
     p_foul, p_offensive_rebound, shooter_p_make, shooter_expected_points, waiting_points,
-    CASE WHEN competition = 'NBA' AND NOT (SELECT simulated FROM provenance) THEN
-        'https://www.nba.com/stats/events?GameEventID=' || event_id
-        || '&GameID=' || url_encode(game_id) || '&Season=' || url_encode(season)
-        || '&flag=1&title=' || url_encode(coalesce(description, ''))
-    END AS video_url
-FROM (FROM {RELEASES} WHERE {{condition}}) AS shots
+    {VIDEO_URL} AS video_url
+FROM (FROM {RELEASES} WHERE {condition}) AS shots
 LEFT JOIN shot_quality USING (game_id, event_id)
 LEFT JOIN (
     SELECT game_id, event_id, fouled IS NOT NULL AS with_free_throws, points_scored, p_foul,
@@ -78,27 +88,27 @@ def game_named(warehouse: Warehouse, typed: str) -> str:
     return rows[0]["game_id"] if len(rows) == 1 else typed
 
 
-def shots_where(warehouse: Warehouse, condition: str, **parameters: Any) -> pd.DataFrame:
+def shots_where(warehouse: Warehouse, condition: str, **parameters: Any) -> "pd.DataFrame":
     """The attempts and fouled misses that meet an SQL condition on `shots`, in order of play."""
-    return warehouse.table(_DESCRIBED.format(condition=condition), **parameters)
+    return warehouse.table(described(condition), **parameters)
 
 
-def shots_named(warehouse: Warehouse, named: pd.DataFrame) -> pd.DataFrame:
+def shots_named(warehouse: Warehouse, named: "pd.DataFrame") -> "pd.DataFrame":
     """The rows of `named`, which has `game_id` and `event_id`, with each shot described."""
-    described = shots_where(
+    shots = shots_where(
         warehouse,
         "(game_id, event_id) IN (SELECT unnest($games::TEXT[]), unnest($events::INTEGER[]))",
         games=named["game_id"].tolist(),
         events=named["event_id"].tolist(),
     )
-    return named.merge(described, on=["game_id", "event_id"])
+    return named.merge(shots, on=["game_id", "event_id"])
 
 
 def find_attempt(warehouse: Warehouse, shot: str) -> Shot:
     """The logged attempt or fouled miss that GAME:EVENT names, with or without tracking."""
     game_id, event_id = ShotId.parse(shot)
     shot_id = ShotId(game_named(warehouse, game_id), event_id)
-    sql = _DESCRIBED.format(condition="game_id = $game_id AND event_id = $event_id")
+    sql = described("game_id = $game_id AND event_id = $event_id")
     for row in warehouse.rows(sql, **shot_id._asdict()):
         return row
     raise NotFoundError(f"There is no shot {shot_id}: {_why_unknown(warehouse, shot_id)}")
@@ -148,8 +158,10 @@ def headline(shot: Shot) -> str:
     return f"{shot['shooter']}, {moment(shot)}"
 
 
-def records(rows: pd.DataFrame) -> list[dict[str, Any]]:
+def records(rows: "pd.DataFrame") -> list[dict[str, Any]]:
     """Rows as plain Python values, with None for whatever is missing."""
+    import pyarrow as pa
+
     return pa.Table.from_pandas(rows, preserve_index=False).to_pylist()
 
 

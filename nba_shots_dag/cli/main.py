@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import typer
 
+from nba_shots_dag.cli.clips import clips
 from nba_shots_dag.cli.demo import demo
 from nba_shots_dag.cli.explain import explain
 from nba_shots_dag.cli.explore import explore
@@ -19,7 +20,7 @@ from nba_shots_dag.threads import keep_process_to_one_thread
 
 COMMANDS: list[Callable[..., None]] = [
     *(run, demo, fetch, ui, settings),
-    *(similar_plays, similar_players, explain, scout, explore),
+    *(clips, similar_plays, similar_players, explain, scout, explore),
 ]
 
 app = typer.Typer(

@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jinja2
-import pandas as pd
 from markupsafe import Markup
 
 from nba_shots_dag.atomic import replacing
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
 
 MISSING = "–"
-EXPLORER_PORT = 8050
-_EXPLORER = f"http://127.0.0.1:{EXPLORER_PORT}"
+# Where `nba-shots explore` serves, unless it is told another port.
+EXPLORER = "http://127.0.0.1:8050"
 
 
 def render_page(
@@ -40,7 +40,7 @@ def render_page(
 
 def as_served(page: str) -> str:
     """A page as the explorer shows it: with a way back, and with links that stay on its port."""
-    return page.replace(f'href="{_EXPLORER}/', 'href="/').replace("<body>", '<body class="served">')
+    return page.replace(f'href="{EXPLORER}/', 'href="/').replace("<body>", '<body class="served">')
 
 
 def write_page(
@@ -68,12 +68,14 @@ def figure(drawing: "Figure", caption: str) -> Markup:
     ).format(image=image, caption=caption)
 
 
-def table(rows: pd.DataFrame, columns: Mapping[str, str]) -> Markup:
+def table(rows: "pd.DataFrame", columns: Mapping[str, str]) -> Markup:
     """A table. `columns` maps each heading to a format string over a row's fields.
 
     For example `{"Player": "{player_name}", "Gap": "{mean:+.2f} ± {sd:.2f}"}`. Numbers align
     right, and a cell with a missing field shows a dash.
     """
+    import pandas as pd
+
     fields = {
         cell: [name for _, name, _, _ in string.Formatter().parse(cell) if name]
         for cell in columns.values()
@@ -90,6 +92,11 @@ def table(rows: pd.DataFrame, columns: Mapping[str, str]) -> Markup:
     return Markup(template.render(headings=list(columns), body=body, numeric=numeric))
 
 
+def _is_missing(value: Any) -> bool:
+    """Like `pd.isna`, for the pages that are made without loading pandas."""
+    return value is None or str(value) in ("nan", "<NA>")
+
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("nba_shots_dag.reports"),
     autoescape=True,
@@ -98,9 +105,9 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.globals.update(
-    figure=figure, table=table, explorer=_EXPLORER, replace=dataclasses.replace
+    figure=figure, table=table, explorer=EXPLORER, replace=dataclasses.replace
 )
 _TEMPLATES.filters["quoted"] = lambda word: shlex.quote(str(word))
 _TEMPLATES.filters["number"] = lambda value, spec: (
-    MISSING if pd.isna(value) else format(value, spec)
+    MISSING if _is_missing(value) else format(value, spec)
 )
