@@ -1,23 +1,33 @@
 """The plays most like a given one: nearest neighbours among the situation embeddings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from nba_shots_dag.answers.filters import Filters
+from nba_shots_dag.answers.likeness import POOR, Likeness, likeness
 from nba_shots_dag.answers.limits import MOST_PLAYS
-from nba_shots_dag.answers.names import NotFoundError, find_player, find_team
-from nba_shots_dag.answers.seasons import choose_season, seasons_where
-from nba_shots_dag.answers.shots import Shot, find_shot, shots_named
+from nba_shots_dag.answers.names import NotFoundError
+from nba_shots_dag.answers.selection import Selection, select
+from nba_shots_dag.answers.shots import Shot, find_shot, records, shots_named
 from nba_shots_dag.errors import require_setting
 from nba_shots_dag.warehouse.reader import Warehouse
+
+_PLAYS_FOR_SCALE = 2000
 
 
 @dataclass(frozen=True)
 class SimilarPlays:
     shot: Shot
     plays: pd.DataFrame
-    """Nearest first: `rank`, `distance` and the columns of `shot`."""
+    """Nearest first: `rank`, `distance`, the columns of `shot`, `match` and `likeness`."""
+    selection: Selection
+
+    @property
+    def warnings(self) -> list[str]:
+        return match_warnings(self.plays["match"].tolist()) + self.selection.warnings
 
 
 def similar_plays(
@@ -25,38 +35,45 @@ def similar_plays(
     shot: str,
     *,
     count: int = 10,
-    opponent: str | int | None = None,
-    team: str | int | None = None,
-    shooter: str | int | None = None,
+    filters: Filters | None = None,
     made: bool | None = None,
-    points: int | None = None,
-    season: str | None = None,
+    **by_name: Any,
 ) -> SimilarPlays:
-    """The `count` plays nearest to GAME:EVENT among those that pass every filter given.
+    """The `count` plays nearest to GAME:EVENT among those that pass every filter.
 
-    The search is exact. A play and its mirror image have one embedding, so they count as the same.
+    Any of `Filters` may also be given `by_name`, as in `opponent="heat"`. The plays are from every
+    season of the shot's own competition, unless the filters name a season or games. The search is
+    exact. A play and its mirror image have one embedding, so they count as the same.
     """
     require_setting(1 <= count <= MOST_PLAYS, f"count is {count}; give 1 to {MOST_PLAYS}.")
-    require_setting(points in (None, 2, 3), f"points is {points}; give 2 or 3.")
+    if made is not None:
+        by_name["outcome"] = "made" if made else "missed"
+    filters = replace(filters or Filters(), **by_name)
     asked = find_shot(warehouse, shot)
-    wanted = {
-        "opponent_id": None if opponent is None else find_team(warehouse, opponent).id,
-        "team_id": None if team is None else find_team(warehouse, team).id,
-        "shooter_id": None if shooter is None else find_player(warehouse, shooter).id,
-        "made": made,
-        "points": points,
-    }
-    filters = {column: value for column, value in wanted.items() if value is not None}
-    if season:
-        filters |= choose_season(seasons_where(warehouse), season, "any team")._asdict()
-    nearest = _nearest(warehouse, asked, count, filters)
-    nearest.insert(0, "rank", range(1, len(nearest) + 1))
-    return SimilarPlays(asked, shots_named(warehouse, nearest).drop(columns="status"))
-
-
-def _nearest(warehouse: Warehouse, shot: Shot, count: int, filters: dict[str, Any]) -> pd.DataFrame:
     warehouse.require_model()
-    key = {"game_id": shot["game_id"], "event_id": shot["event_id"]}
+    selection = select(warehouse, filters, every_season=True)
+    if not (filters.season or filters.games):
+        own = [game for game in selection.games if game["competition"] == asked["competition"]]
+        selection = replace(selection, games=own)
+    nearest = _nearest(selection, asked, count)
+    nearest.insert(0, "rank", range(1, len(nearest) + 1))
+    plays = shots_named(warehouse, nearest).drop(columns="status")
+    return SimilarPlays(asked, plays.join(_likenesses(warehouse, plays, asked)), selection)
+
+
+def match_warnings(matches: list[str]) -> list[str]:
+    """One sentence if there are no plays, or if most of them are poor matches."""
+    listed, poor = len(matches), matches.count(POOR)
+    if not listed:
+        return ["No other play passes these filters."]
+    if poor == listed:
+        return ["Nothing is close to this play. These are only the least unlike it."]
+    mostly = f"Little is close to this play: {poor} of these {listed} are poor matches."
+    return [mostly] if 2 * poor > listed else []
+
+
+def _nearest(selection: Selection, shot: Shot, count: int) -> pd.DataFrame:
+    warehouse, key = selection.warehouse, {name: shot[name] for name in ("game_id", "event_id")}
     is_asked = "game_id = $game_id AND event_id = $event_id"
     own = warehouse.rows(f"SELECT embedding FROM situation_embeddings WHERE {is_asked}", **key)
     if not own:
@@ -64,7 +81,6 @@ def _nearest(warehouse: Warehouse, shot: Shot, count: int, filters: dict[str, An
             f"The model has not seen shot {shot['shot']} yet. Run `nba-shots run DATA` to add it."
         )
     vector = own[0]["embedding"]
-    condition = " AND ".join(f"{column} = ${column}" for column in filters)
     # Distances come before the join, which would otherwise copy every vector that it lets through.
     return warehouse.table(
         f"""FROM (
@@ -72,9 +88,17 @@ def _nearest(warehouse: Warehouse, shot: Shot, count: int, filters: dict[str, An
                 game_id, event_id
             FROM situation_embeddings
         )
-        {f"SEMI JOIN (FROM shots WHERE {condition}) USING (game_id, event_id)" if filters else ""}
+        SEMI JOIN {selection.sql("shots")} USING (game_id, event_id)
         WHERE NOT ({is_asked}) ORDER BY distance, game_id, event_id LIMIT {count:d}""",
         vector=list(vector),
         **key,
-        **filters,
     )
+
+
+def _likenesses(warehouse: Warehouse, plays: pd.DataFrame, asked: Shot) -> pd.DataFrame:
+    _, vectors = warehouse.vectors(
+        f"SELECT embedding FROM situation_embeddings LIMIT {_PLAYS_FOR_SCALE}", "embedding"
+    )
+    between_any_two = np.sqrt(2 * vectors.var(axis=0).sum())
+    rows = [likeness(play, asked, play["distance"] / between_any_two) for play in records(plays)]
+    return pd.DataFrame(rows, columns=Likeness._fields, dtype="str")

@@ -38,7 +38,8 @@ SELECT game_id || ':' || event_id AS shot, game_id, event_id, game_date::TEXT AS
     shots.team_id, attack.abbreviation AS team, opponent_id, defence.abbreviation AS opponent,
     action_type, made, points, assisted, p_make, expected_points, x_ft, y_ft, shot_distance_ft,
     closest_defender_ft, shot_clock, description, status, competition, season, playoffs,
-    blocked, fouled, possession_id, release_unix_ms, passer_id, defender_id,
+    blocked, fouled, possession_id, release_unix_ms, passer_id, defender_id, dribbles,
+    touch_seconds, release_clock,
     doubts, mended, fouled_miss, coalesce(with_free_throws, false) AS with_free_throws,
     coalesce(full_expected_points, expected_points) AS full_expected_points,
     coalesce(points_scored, CASE WHEN {SOUND} AND NOT fouled_miss THEN points * made::INTEGER END)

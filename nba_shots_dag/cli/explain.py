@@ -16,28 +16,33 @@ def explain(
     nearest: Annotated[
         bool, typer.Option("--nearest/--alone", help="Draw its nearest play beside it.")
     ] = True,
+    full: Annotated[
+        bool,
+        typer.Option("--full", help="Add what-if curves and the feature mask, which take seconds."),
+    ] = False,
     output: OutputOption = None,
     in_browser: OpenOption = False,
     as_json: JsonOption = False,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
-    """Write a page on why a shot got its prediction."""
-    from nba_shots_dag.answers.shots import find_shot, headline, records
+    """Say why a shot got its rating, and write that as a page."""
+    from nba_shots_dag.answers.explain import NO_REASONS
+    from nba_shots_dag.answers.explain import explain as explain_shot
+    from nba_shots_dag.answers.shots import headline, records
     from nba_shots_dag.warehouse.reader import Warehouse
 
     with Warehouse(home) as warehouse:
-        # A slip is answered at once, not after the seconds that torch takes to load.
-        found = find_shot(warehouse, shot)
-        warehouse.require_model()
-        from nba_shots_dag.answers.explain import explain as explain_shot
-
-        answer = explain_shot(warehouse, shot, beside_nearest=nearest)
-        warn(warehouse.provenance)
-    path = output or report_path(home, "explain", found["shot"])
+        answer = explain_shot(warehouse, shot, beside_nearest=nearest, full=full)
+        warn(warehouse.provenance, [NO_REASONS] * answer.reasons.empty)
+    found = answer.shot
     if as_json:
         print_json(records(answer.attention))
     else:
         say(f"{headline(found)}: a {found['p_make']:.0%} chance", "bold")
+        for place, row in enumerate(records(answer.reasons)):
+            figure = f"{row['percent']:+d} " if place else f"{row['percent']}%"
+            say(f"{figure:>5} {row['reason']}: {row['sentence']}")
+        say("")
         columns = {
             "Who": "{name}",
             "Role": "{role}",
@@ -45,4 +50,4 @@ def explain(
             "Attention": "{attention:.0%}",
         }
         print_table(records(answer.attention), columns)
-    deliver(answer.page, path, in_browser, as_json)
+    deliver(answer.page, output or report_path(home, "explain", found["shot"]), in_browser, as_json)

@@ -1,12 +1,14 @@
 """`nba-shots similar-plays`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+from nba_shots_dag.answers.filters import Filters
 from nba_shots_dag.answers.limits import MOST_PLAYS
 from nba_shots_dag.atomic import replacing
+from nba_shots_dag.cli.filters import with_filters
 from nba_shots_dag.cli.rows import Cell, JsonOption, print_json, print_table, say, warn
 from nba_shots_dag.cli.shared import HomeOption, err
 from nba_shots_dag.errors import NbaShotsError
@@ -25,7 +27,7 @@ def _names_a_shot(text: str) -> str:
 ShotArgument = Annotated[
     str,
     typer.Argument(
-        metavar="GAME:EVENT", help="A shot, such as 0021500492:25.", callback=_names_a_shot
+        metavar="GAME:EVENT", help="A shot, such as 0021500477:60.", callback=_names_a_shot
     ),
 ]
 SeasonOption = Annotated[
@@ -34,24 +36,13 @@ SeasonOption = Annotated[
 ]
 
 
+@with_filters("show")
 def similar_plays(
     shot: ShotArgument,
+    filters: Filters,
     count: Annotated[
         int, typer.Option("--count", "-n", min=1, max=MOST_PLAYS, help="How many plays.")
     ] = 10,
-    opponent: Annotated[str | None, typer.Option(help="Only plays against this team.")] = None,
-    team: Annotated[str | None, typer.Option(help="Only plays by this team.")] = None,
-    shooter: Annotated[str | None, typer.Option(help="Only shots by this player.")] = None,
-    outcome: Annotated[
-        Literal["made", "missed"] | None,
-        typer.Option(case_sensitive=False, help="Only makes, or only misses."),
-    ] = None,
-    points: Annotated[
-        int | None, typer.Option(min=2, max=3, help="Only twos, or only threes.")
-    ] = None,
-    season: Annotated[
-        str | None, typer.Option(help='Only one season, such as 2015-16 or "2015-16 playoffs".')
-    ] = None,
     csv: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Also write the clip list to this file.")
     ] = None,
@@ -61,23 +52,13 @@ def similar_plays(
     """List the plays most like a shot, with links to their video."""
     from nba_shots_dag.answers import plays
     from nba_shots_dag.answers.clips import clip_list
-    from nba_shots_dag.answers.shots import headline, moment, records
+    from nba_shots_dag.answers.shots import headline, moment, records, result
     from nba_shots_dag.warehouse.reader import Warehouse
 
     with Warehouse(home) as warehouse:
-        answer = plays.similar_plays(
-            warehouse,
-            shot,
-            count=count,
-            opponent=opponent,
-            team=team,
-            shooter=shooter,
-            made=None if outcome is None else outcome == "made",
-            points=points,
-            season=season,
-        )
+        answer = plays.similar_plays(warehouse, shot, count=count, filters=filters)
         rows = records(answer.plays)
-        warn(warehouse.provenance, [] if rows else ["No other play passes these filters."])
+        warn(warehouse.provenance, answer.warnings)
     if csv is not None:
         with replacing(csv) as scratch:
             scratch.write_bytes(clip_list(answer.plays))
@@ -93,10 +74,10 @@ def similar_plays(
             "Shooter": "{shooter}",
             "Team": "{team}",
             "Vs": "{opponent}",
-            "Result": lambda row: f"{'made' if row['made'] else 'missed'} {row['points']}",
+            "Result": lambda row: f"{result(row)} {row['points']}",
             "Chance": "{p_make:.0%}",
             "Expected": "{full_expected_points:.2f}",
-            "Distance": "{distance:.2f}",
+            "How alike": "{likeness}",
         }
         if any(row["mended"] for row in rows):
             columns["Mended"] = lambda row: "; ".join(row["mended"])

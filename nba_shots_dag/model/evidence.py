@@ -16,7 +16,7 @@ from nba_shots_dag.model.trust_players import player_identification
 from nba_shots_dag.model.trust_plays import neighbour_agreement
 
 PERTURBED_PER_FOLD = 200
-EXPLAINED_PER_FOLD = 12
+EXPLAINED = 60
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ def gather_evidence(model: ShotModel, graphs: ShotGraphs, shots: pd.DataFrame) -
         shooters.append(HeldOutSpace(embeddings.shooter, unseen))
         sample = rng.permutation(np.flatnonzero(unseen))[:PERTURBED_PER_FOLD]
         samples.append((network, graphs[sample].with_heights(model.extra_height_in)))
-    masks = np.concatenate(
-        [feature_masks(network, sample[:EXPLAINED_PER_FOLD]) for network, sample in samples]
-    )
+    # The explainer takes nearly as long for few shots as for many, so one fold gives them all.
+    network, sample = max(samples, key=lambda each: len(each[1]))
+    masks = feature_masks(network, sample[:EXPLAINED])
     return Evidence(
         **neighbour_agreement(situations, graphs, shots),
         players=player_identification(shooters, graphs),

@@ -105,7 +105,7 @@ def _printable(text: str) -> str:
 
 
 @league_stage(
-    version=2,
+    version=3,
     inputs=(raw_tracking, corrected_shots),
     checks={name: f"{floor:.0%} of {meaning}." for name, (meaning, floor) in SHARES.items()},
     page="releases.html",
@@ -122,7 +122,7 @@ def release_report(task: Task) -> Facts:
 
 
 @league_stage(
-    version=1,
+    version=2,
     inputs=(game_list, possessions, corrected_shots, touches, actions),
     checks={
         name: f"{meaning}, in {floor:.0%} of cases." for meaning, (name, floor) in CHECKS.items()

@@ -11,6 +11,8 @@ from pathlib import Path
 import pandas as pd
 
 from nba_shots_dag.model.chances import make_predictions, shot_chances
+from nba_shots_dag.model.explaining.facts import shot_facts
+from nba_shots_dag.model.explaining.reasons import split_ratings
 from nba_shots_dag.model.explaining.selection_and_making import quality_tables
 from nba_shots_dag.model.judging.checks import CHECKS
 from nba_shots_dag.pipeline.game_files import game_log, raw_tracking
@@ -18,12 +20,13 @@ from nba_shots_dag.pipeline.games import corrected_shots
 from nba_shots_dag.pipeline.league import rosters
 from nba_shots_dag.pipeline.registry import shot_model
 from nba_shots_dag.pipeline.stage import Grain, Stage, Task, stage
-from nba_shots_dag.pipeline.training import LESSONS, scorable_games, targets_of
+from nba_shots_dag.pipeline.training import LESSONS, player_heights, scorable_games, targets_of
 from nba_shots_dag.pipeline.workers import counted
 from nba_shots_dag.storage.games import game_store, load_attempt_graphs, load_league_graphs
 from nba_shots_dag.storage.models import StoredModel
 from nba_shots_dag.storage.store import Facts, fingerprint
 from nba_shots_dag.warehouse.tables import model as tables
+from nba_shots_dag.warehouse.tables.columns import SHOT_KEY
 from nba_shots_dag.warehouse.tables.games import PLAYERS, TEAMS
 from nba_shots_dag.warehouse.tables.profiles import SHOOTER_GAME_EMBEDDINGS, SHOOTER_LOCATIONS
 from nba_shots_dag.warehouse.tables.scoring import PLAYER_SCORING, TEAM_SCORING
@@ -47,7 +50,7 @@ def _per_game(
 
     def build(game_id: str, folder: Path) -> Facts:
         write(game_id, folder)
-        return {}
+        return {"model_id": stored.id}
 
     for game_id in counted(games, len(games)):
         store = game_store(task.home, game_id, owner.name)
@@ -98,7 +101,25 @@ def shot_quality(task: Task) -> Facts:
 
 
 @model_stage(
-    version=2,
+    version=1, inputs=(*_SCORED, player_heights, shot_quality), tables=(tables.SHOT_REASONS,)
+)
+def shot_reasons(task: Task) -> Facts:
+    """Each rating as a sum: what is usual from that spot, and what raised or lowered it."""
+    settings = _champion(task).graph_settings
+    height_in = task.read(tables.PLAYER_HEIGHTS).set_index("player_id")["height_in"].to_dict()
+    rated = task.read(tables.SHOT_QUALITY).merge(task.read(SHOTS)[[*SHOT_KEY, "competition"]])
+    parts = []
+    for _, own in rated.groupby("competition"):
+        graphs = load_league_graphs(task.home, own["game_id"].unique(), settings)
+        shots = graphs.shots[[*SHOT_KEY]].merge(own, validate="one_to_one")
+        parts.append(shots.join(split_ratings(shot_facts(graphs, height_in), shots["p_make"])))
+    reasons = pd.concat(parts)
+    task.write(tables.SHOT_REASONS, reasons)
+    return {"median_rest": float(reasons["rest"].abs().median())}
+
+
+@model_stage(
+    version=3,
     inputs=(*_SCORED, rosters),
     tables=(
         *(tables.SHOOTER_EMBEDDINGS, tables.SITUATION_EMBEDDINGS, tables.TEAM_EMBEDDINGS),
@@ -107,14 +128,20 @@ def shot_quality(task: Task) -> Facts:
 )
 def embeddings(task: Task) -> Facts:
     """One vector per shot, per shooter, and per team and side, all from the champion's network."""
-    from nba_shots_dag.model.explaining.embeddings import ShotEmbeddings, embed, embedding_tables
+    from nba_shots_dag.model.explaining.embeddings import (
+        ShotEmbeddings,
+        embed_with_attention,
+        embedding_tables,
+    )
 
     stored = _champion(task)
     model = cache(stored.load)
 
     def write(game_id: str, folder: Path) -> None:
         graphs = load_league_graphs(task.home, [game_id], stored.graph_settings)
-        embed(model().network, graphs).save(folder / _ARRAYS_FILE)
+        of_game, attention = embed_with_attention(model().network, graphs)
+        of_game.save(folder / _ARRAYS_FILE)
+        attention.save(folder, of_game.event_id)
 
     folders = _per_game(task, embeddings, scorable_games(task), write)
     vectors = ShotEmbeddings.load(folder / _ARRAYS_FILE for folder in folders)
@@ -124,7 +151,7 @@ def embeddings(task: Task) -> Facts:
     return {"shots": len(vectors.situation), "situation_width": vectors.situation.shape[1]}
 
 
-@model_stage(version=2, inputs=(*_SCORED, *LESSONS, rosters, shot_quality, embeddings))
+@model_stage(version=3, inputs=(*_SCORED, *LESSONS, rosters, shot_quality, embeddings))
 def model_study(task: Task) -> Facts:
     """All that the model's report shows: scores, breakdowns, maps and tests of the embeddings."""
     from nba_shots_dag.model.judging.study import study_model
@@ -149,7 +176,7 @@ def model_study(task: Task) -> Facts:
 
 
 @model_stage(
-    version=2,
+    version=3,
     inputs=(shot_model, model_study),
     checks=CHECKS,
     page="calibration.html",

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from nba_shots_dag.model.judging.breakdowns import NEAR_FT
 from nba_shots_dag.model.judging.calibration import reliability_table, score_table
 from nba_shots_dag.reports.style import (
     BLUE,
@@ -12,6 +13,7 @@ from nba_shots_dag.reports.style import (
     INK,
     ORANGE,
     PALE,
+    PANEL_WIDTH_IN,
     as_percent,
     new_figure,
     styled,
@@ -27,13 +29,13 @@ MODEL_NAMES = {
     "shot_quality": "Shot quality",
 }
 BREAKDOWN_TITLES = {
-    "shot_distance_ft": "Distance to the basket (ft)",
-    "closest_defender_ft": "Closest defender (ft)",
-    "shot_clock": "Shot clock (s)",
+    "shot_distance_ft": "By distance to the basket (ft)",
+    "shot_clock": "By shot clock (s)",
+    "room_near": f"Inside {NEAR_FT} ft, by the closest defender's distance (ft)",
+    "room_far": f"From {NEAR_FT} ft out, by the closest defender's distance (ft)",
     "tails": "The model's worst and best shots",
 }
 HEAD_NAMES = {
-    "make": "Goes in",
     "fouled_miss": "Fouled, and misses",
     "and_one": "Fouled, if it goes in",
     "offensive_rebound": "Offensive rebound",
@@ -48,7 +50,7 @@ def model_figures(predictions: pd.DataFrame) -> dict[str, Figure]:
     Each model's own reliability diagram stands under its name, and `reliability` compares them.
     """
     bins, scores = reliability_table(predictions), score_table(predictions)
-    own = {model: _own_reliability_figure(bins, scores, model) for model in scores["model"]}
+    own = {model: own_reliability_figure(bins, scores, model) for model in scores["model"]}
     return {"reliability": reliability_figure(bins, scores), **own}
 
 
@@ -65,8 +67,8 @@ def reliability_figure(bins: pd.DataFrame, scores: pd.DataFrame) -> Figure:
 
 
 @styled
-def _own_reliability_figure(bins: pd.DataFrame, scores: pd.DataFrame, model: str) -> Figure:
-    figure = new_figure(4, 4.2)
+def own_reliability_figure(bins: pd.DataFrame, scores: pd.DataFrame, model: str) -> Figure:
+    figure = new_figure(3.2, 3.4)
     _draw_reliability(figure.subplots(), bins, scores, model)
     return figure
 
@@ -87,46 +89,34 @@ def _draw_reliability(ax: Axes, bins: pd.DataFrame, scores: pd.DataFrame, model:
     as_percent(ax.yaxis)
 
 
-@styled
-def breakdown_figure(bands: pd.DataFrame) -> Figure:
-    """Predicted beside made in the bands of `model.breakdowns`; `by` names their table."""
-    figure = new_figure(5.8)
-    for ax, (by, title) in zip(figure.subplots(2, 2).flat, BREAKDOWN_TITLES.items(), strict=True):
-        table = bands[bands["by"] == by]
-        place = np.arange(len(table))
-        ax.vlines(place, table["lower"], table["upper"], color=INK, linewidth=1.2)
-        ax.plot(place, table["p_make"], "_", color=ORANGE, ms=26, mew=2.5, label="Predicted")
-        ax.plot(place, table["made"], "o", color=INK, label="Made")
-        ticks = [
-            f"{r.band}\n{r.shots:,} shots\nfrom {r.distance_ft:.0f} ft" for r in table.itertuples()
-        ]
-        ax.set_xticks(place, ticks)
-        ax.tick_params(axis="x", labelsize=8)
-        ax.set(title=title, xlim=(-0.5, max(len(table), 1) - 0.5))
-        as_percent(ax.yaxis)
-        ax.grid(axis="y")
-    figure.legend(handles=figure.axes[0].lines, loc="outside upper right", ncols=2)
-    return figure
+def breakdown_figures(bands: pd.DataFrame) -> dict[str, Figure]:
+    """By caption, predicted beside made in each table of `breakdowns`, which `by` names."""
+    shown = bands.rename(columns={"shots": "cases", "p_make": "p", "made": "happened"})
+    tables = {title: shown[shown["by"] == by] for by, title in BREAKDOWN_TITLES.items()}
+    return {title: _band_figure(table) for title, table in tables.items() if len(table)}
+
+
+def head_figures(bands: pd.DataFrame) -> dict[str, Figure]:
+    """The same for each head of `head_calibration`, by zone and by shot clock."""
+    return {
+        f"{name}, by {title}": _band_figure(table)
+        for head, name in HEAD_NAMES.items()
+        for by, title in ((["all", "zone"], "zone"), (["shot_clock"], "shot clock (s)"))
+        if len(table := bands[(bands["head"] == head) & bands["by"].isin(by)])
+    }
 
 
 @styled
-def head_figure(bands: pd.DataFrame) -> Figure:
-    """A row for each head of `head_scores.head_calibration`: by zone, and by shot clock."""
-    heads = [head for head in HEAD_NAMES if bands["head"].eq(head).any()]
-    figure = new_figure(0.4 + 1.9 * len(heads))
-    rows = figure.subplots(len(heads), 2, sharey="row", squeeze=False, width_ratios=(5, 6))
-    for head, axes in zip(heads, rows, strict=True):
-        for ax, by, title in zip(
-            axes, (["all", "zone"], ["shot_clock"]), ("zone", "shot clock (s)"), strict=True
-        ):
-            table = bands[(bands["head"] == head) & bands["by"].isin(by)]
-            place = np.arange(len(table))
-            ax.vlines(place, table["lower"], table["upper"], color=PALE, linewidth=26, zorder=1)
-            ax.plot(place, table["p"], "_", color=ORANGE, ms=26, mew=2.5, label="Predicted")
-            ax.plot(place, table["happened"], "o", color=INK, label="Happened")
-            ax.set_xticks(place, [f"{r.band}\n{r.cases:,}" for r in table.itertuples()], size=8)
-            ax.set(title=f"{HEAD_NAMES[head]}, by {title}", xlim=(-0.5, max(len(table), 1) - 0.5))
-            as_percent(ax.yaxis)
-            ax.grid(axis="y")
-    figure.legend(handles=figure.axes[0].lines, loc="outside upper right", ncols=2)
+def _band_figure(bands: pd.DataFrame) -> Figure:
+    figure = new_figure(2.2, PANEL_WIDTH_IN)
+    # Working out a layout would take longer than all the drawing.
+    figure.set_layout_engine("none")
+    ax, place = figure.add_axes((0.11, 0.19, 0.88, 0.78)), np.arange(len(bands))
+    ax.vlines(place, bands["lower"], bands["upper"], color=PALE, linewidth=26, zorder=1)
+    ax.plot(place, bands["p"], "_", color=ORANGE, ms=26, mew=2.5)
+    ax.plot(place, bands["happened"], "o", color=INK)
+    ax.set_xticks(place, [f"{row.band}\n{row.cases:,}" for row in bands.itertuples()])
+    ax.set_xlim(-0.5, len(bands) - 0.5)
+    as_percent(ax.yaxis)
+    ax.grid(axis="y")
     return figure

@@ -1,12 +1,15 @@
 """A half court, drawn in the half-court frame so that `x_ft, y_ft` plot as they are."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from numpy.typing import NDArray
 
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.basketball.court import BACKBOARD_WIDTH_FT, RIM_RADIUS_FT, Court
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _FLOOR, _PAINT, _LINES = "#fbf7f0", "#f3ebdc", "#a39a8a"
 
@@ -29,8 +32,11 @@ def court_lines(court: Court) -> list[NDArray[np.float64]]:
     ]
 
 
-def draw_half_court(ax: Axes, depth_ft: float | None = None, court: Court = NBA.court) -> None:
+def draw_half_court(ax: "Axes", depth_ft: float | None = None, court: Court = NBA.court) -> None:
     """Draw the court on `ax` with the basket on the left, out to `depth_ft` or to mid-court."""
+    # Pages that draw `court_lines` as SVG must not wait for Matplotlib.
+    from matplotlib.collections import LineCollection
+
     floor, paint, *_ = lines = court_lines(court)
     ax.fill(*floor.T, color=_FLOOR, zorder=0)
     ax.fill(*paint.T, color=_PAINT, zorder=0)

@@ -14,6 +14,7 @@ from nba_shots_dag.reports.style import (
     GREEN,
     GREY,
     ORANGE,
+    PANEL_WIDTH_IN,
     PURPLE,
     RED,
     SKY,
@@ -49,33 +50,29 @@ def shooter_map(shooters: pd.DataFrame) -> Figure:
 
 
 @styled
-def situation_map(situations: pd.DataFrame) -> Figure:
-    """Rows of `points, p_make`, coloured by value and by quality."""
-    figure = new_figure(4.3)
-    by_value, by_quality = map(_bare, figure.subplots(1, 2))
-    points = _points(situations)
+def situation_maps(situations: pd.DataFrame) -> dict[str, Figure]:
+    """By caption, rows of `points, p_make` coloured by value and by quality."""
+    by_value, by_quality = (new_figure(PANEL_WIDTH_IN, PANEL_WIDTH_IN) for _ in range(2))
+    ax, points = _bare(by_value.subplots()), _points(situations)
     for value, label, colour in (2, "Twos", ORANGE), (3, "Threes", BLUE):
-        _dots(by_value, points[situations["points"] == value], s=9, c=colour, label=label)
-    by_value.legend(markerscale=2, handletextpad=0.1)
-    by_value.set_title("Shot value")
-    shaded = _dots(by_quality, points, s=9, c=100 * situations["p_make"], cmap="viridis")
-    figure.colorbar(shaded, shrink=0.7)
-    by_quality.set_title("Chance of a make (%)")
-    return figure
+        _dots(ax, points[situations["points"] == value], s=9, c=colour, label=label)
+    by_value.legend(loc="outside lower center", ncols=2, markerscale=2, handletextpad=0.1)
+    shaded = _dots(_bare(by_quality.subplots()), points, s=9, c=100 * situations["p_make"])
+    by_quality.colorbar(shaded, location="bottom", shrink=0.7, pad=0.01)
+    return {"Plays, by value.": by_value, "The same, by the chance of a make (%).": by_quality}
 
 
 @styled
-def team_map(teams: pd.DataFrame) -> Figure:
-    """Rows of `side, abbreviation, shots`; a larger dot rests on more shots."""
-    figure = new_figure(4.0)
-    sides = {"attack": RED, "defence": BLUE}
-    for ax, (side, colour) in zip(figure.subplots(1, 2), sides.items(), strict=True):
-        rows = teams[teams["side"] == side]
-        points, area = _points(rows), 10 + 60 * rows["shots"] / rows["shots"].max()
-        _dots(_bare(ax), points, s=area, c=colour, alpha=0.6)
-        ax.set_title(side.capitalize())
+def team_maps(teams: pd.DataFrame) -> dict[str, Figure]:
+    """By caption, each side's rows of `abbreviation, shots`. A larger dot rests on more shots."""
+    figures = {}
+    for side, rows in teams.groupby("side"):
+        figure = figures[f"Teams in {side}."] = new_figure(4.0, PANEL_WIDTH_IN)
+        ax, points = _bare(figure.subplots()), _points(rows)
+        area = 10 + 60 * rows["shots"] / rows["shots"].max()
+        _dots(ax, points, s=area, c=RED if side == "attack" else BLUE, alpha=0.6)
         name_points(ax, points, rows["abbreviation"])
-    return figure
+    return figures
 
 
 def _points(rows: pd.DataFrame) -> np.ndarray:

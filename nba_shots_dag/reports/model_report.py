@@ -6,16 +6,16 @@ from typing import Any
 import pandas as pd
 
 from nba_shots_dag.basketball.season import Season, seasons_in
+from nba_shots_dag.model.judging.comparison import RECOMMENDED
 from nba_shots_dag.model.judging.study import Study
 from nba_shots_dag.reports import maps
 from nba_shots_dag.reports.calibration_figures import (
     HEAD_NAMES,
     MODEL_NAMES,
-    breakdown_figure,
-    head_figure,
-    reliability_figure,
+    breakdown_figures,
+    head_figures,
+    own_reliability_figure,
 )
-from nba_shots_dag.reports.explanation_figures import feature_figure
 from nba_shots_dag.reports.page import write_page
 
 
@@ -34,12 +34,16 @@ def write_model_report(path: Path, study: Study, *, simulated: bool) -> None:
         "comparisons": comparisons.replace(MODEL_NAMES).set_axis(pairs),
         "tails": tables["breakdowns"].query("by == 'tails'").set_index("band"),
         "seasons": [_season(study, season) for season in seasons_in(mapped)],
-        "reliability_figure": reliability_figure(tables["reliability"], tables["scores"]),
-        "breakdown_figure": breakdown_figure(tables["breakdowns"]),
+        "reliability_figures": {
+            f"{MODEL_NAMES[model]}: made against predicted.": own_reliability_figure(
+                tables["reliability"], tables["scores"], model
+            )
+            for model in (RECOMMENDED, "boosting")
+        },
+        "breakdown_figures": breakdown_figures(tables["breakdowns"]),
         "head_scores": tables["head_scores"].assign(name=lambda rows: rows["head"].map(HEAD_NAMES)),
-        "head_figure": head_figure(tables["head_calibration"]),
-        "feature_figure": feature_figure(tables["features_test"]),
-        "situation_map": maps.situation_map(tables["situation_map"]),
+        "head_figures": head_figures(tables["head_calibration"]),
+        "situation_maps": maps.situation_maps(tables["situation_map"]),
     }
     failed = [check["detail"] for check in facts["checks"] if not check["passed"]]
     write_page(path, "model.html", context, simulated=simulated, failed_checks=failed)
@@ -51,7 +55,7 @@ def _season(study: Study, season: Season) -> dict[str, Any]:
     return {
         "name": str(season),
         "shooter_map": maps.shooter_map(shooter_map) if len(shooter_map) else None,
-        "team_map": maps.team_map(team_map) if team_map["side"].nunique() == 2 else None,
+        "team_maps": maps.team_maps(team_map),
     }
 
 

@@ -1,13 +1,22 @@
 """The page that shows how far to trust the possessions, touches and actions of a data folder."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from nba_shots_dag.reports.page import write_page
-from nba_shots_dag.reports.style import BLUE, GREY, ORANGE, as_percent, new_figure, styled
+from nba_shots_dag.reports.style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PANEL_WIDTH_IN,
+    as_percent,
+    new_figure,
+    styled,
+)
 
 _ENDINGS = {
     "made_shot": "A basket",
@@ -50,14 +59,29 @@ def write_possession_report(
         "tracked_share": used["tracked_share"].mean(),
         "touches": len(touches),
         "passes": touches["from_player_id"].count(),
-        "checks": checks.assign(verdict=np.where(checks["passed"], "passed", "FAILED")),
+        "checks": checks,
         "doubted_games": doubted.ngroups,
         "doubted": doubted.agg("; ".join).reset_index().head(_MOST_GAMES_LISTED),
-        "endings": _endings(counted),
-        "lengths": length_figure(counted) if len(counted) else None,
-        "actions": _action_rates(actions, used),
+        "competitions": {
+            name: _of_competition(own, counted, actions)
+            for name, own in used.groupby("competition")
+        },
     }
     write_page(path, "possessions.html", context, simulated=simulated)
+
+
+def _of_competition(
+    games: pd.DataFrame, possessions: pd.DataFrame, actions: pd.DataFrame
+) -> dict[str, Any]:
+    """Games and shot clocks differ in length, so no count or duration pools two competitions."""
+    possessions, actions = (
+        rows[rows["game_id"].isin(games["game_id"])] for rows in (possessions, actions)
+    )
+    return {
+        "endings": _endings(possessions),
+        "lengths": length_figure(possessions) if len(possessions) else None,
+        "actions": _action_rates(actions, games),
+    }
 
 
 def _endings(possessions: pd.DataFrame) -> pd.DataFrame:
@@ -89,7 +113,7 @@ def _action_rates(actions: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
 @styled
 def length_figure(possessions: pd.DataFrame) -> Figure:
     """How long possessions last, by how they began."""
-    figure = new_figure(3.2)
+    figure = new_figure(3.2, PANEL_WIDTH_IN)
     axes = figure.subplots()
     for started_by, (label, colour) in _STARTS.items():
         seconds = possessions.loc[possessions["started_by"] == started_by, "seconds"]

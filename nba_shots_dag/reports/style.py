@@ -26,6 +26,8 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY = PALETTE = (
 )
 INK, GREY, PALE = "#1c2430", "#7b8594", "#dfe3e9"
 PAGE_WIDTH_IN = 9.6
+# Two of these fill a page's width, and one can be read on a phone.
+PANEL_WIDTH_IN = 4.4
 
 _STYLE: dict[Any, Any] = {
     # Names come from users' files, and a dollar sign in one must not start a formula.

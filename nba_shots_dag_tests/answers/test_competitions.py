@@ -49,11 +49,14 @@ def test_periods_are_named_by_the_competition(shot):
     ]
 
 
-def test_only_the_nbas_games_link_to_its_video(home, shot):
+def test_plays_keep_to_one_competition_and_only_the_nbas_link_to_its_video(home, shot):
     with Warehouse(home) as warehouse:
-        plays = similar_plays(warehouse, shot["shot"], count=100).plays
-    links = plays["video_url"].notna().groupby(plays["competition"]).mean()
-    assert links.to_dict() == {"Halves": 0, "NBA": 1}
+        own = similar_plays(warehouse, shot["shot"], count=100).plays
+        asked_for = similar_plays(warehouse, shot["shot"], season="NBA").plays
+    assert set(own["competition"]) == {shot["competition"]}
+    assert own["video_url"].isna().all()
+    assert set(asked_for["competition"]) == {"NBA"}
+    assert asked_for["video_url"].notna().all()
 
 
 def test_the_scouting_report_draws_the_competitions_court(home, shot):

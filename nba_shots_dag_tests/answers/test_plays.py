@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nba_shots_dag.answers.clips import clip_list
+from nba_shots_dag.answers.filters import Filters
 from nba_shots_dag.answers.names import NotFoundError
 from nba_shots_dag.answers.plays import similar_plays
 from nba_shots_dag.answers.shots import ShotId, find_shot
@@ -52,6 +53,13 @@ def test_filters_apply_before_the_list_is_cut(warehouse, shot, filters):
     wanted = {name: like[column] for name, column in filters.items()}
     plays = similar_plays(warehouse, shot, count=5, **wanted).plays
     assert plays["shot"].tolist() == expected["shot"][:5].tolist()
+
+
+def test_the_shared_filters_reach_the_shots_possession(warehouse, shot):
+    quick = warehouse.table("FROM possessions WHERE transition")[["game_id", "possession_id"]]
+    expected = by_brute_force(warehouse, shot).merge(quick).sort_values("distance")
+    plays = similar_plays(warehouse, shot, count=5, filters=Filters(transition=True)).plays
+    assert plays["shot"].tolist() == expected["shot"][:5].tolist() != []
 
 
 def test_a_plays_mirror_image_is_the_same_play(built_home, tmp_path, shot):

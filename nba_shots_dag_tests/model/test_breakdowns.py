@@ -7,9 +7,9 @@ from nba_shots_dag_tests.model.known_shots import known_shots
 def test_a_bias_shows_in_its_own_band():
     shots = known_shots()
     tight = shots["closest_defender_ft"] < 2
-    bands = breakdowns(shots.assign(p_make=shots["truth"] + 0.1 * tight))["closest_defender_ft"]
+    bands = breakdowns(shots.assign(p_make=shots["truth"] + 0.1 * tight))["room_far"]
     assert bands["band"].tolist() == ["0–2", "2–4", "4–6", "6+"]
-    assert bands["shots"].iloc[0] == tight.sum()
+    assert bands["shots"].iloc[0] == (tight & (shots["shot_distance_ft"] >= 10)).sum()
     assert (bands["p_make"] > bands["upper"] + 0.02).tolist() == [True, False, False, False]
 
 

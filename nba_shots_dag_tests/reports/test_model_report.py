@@ -9,16 +9,16 @@ import pytest
 
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.model.cross_fit import cross_fit
-from nba_shots_dag.model.explaining.embeddings import attention, embed, embedding_tables
+from nba_shots_dag.model.explaining.embeddings import embed, embedding_tables
 from nba_shots_dag.model.explaining.what_if import defender_what_if
 from nba_shots_dag.model.judging.checks import Check
 from nba_shots_dag.model.judging.comparison import of_model, with_outcomes
 from nba_shots_dag.model.judging.study import Study, study_model
 from nba_shots_dag.model.settings import PRESETS
 from nba_shots_dag.reports.calibration_figures import model_figures
-from nba_shots_dag.reports.explanation_figures import attention_figure, what_if_figure
 from nba_shots_dag.reports.model_report import write_model_report
 from nba_shots_dag.reports.style import figure_bytes
+from nba_shots_dag.reports.what_if_figure import what_if_figure
 from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots, targets_of
 
 MARKUP = "_O'Neal <img src=x> $\\frac$"
@@ -27,6 +27,7 @@ SHOTS.loc[SHOTS["shooter_id"] == 11, "shooter_name"] = MARKUP
 SHOTS.loc[::10, "status"] = "not tracked"
 SHOTS[["x_ft", "y_ft"]] = graphs_of(SHOTS).nodes[:, -1, 0, :2]
 SHOTS["playoffs"] = SHOTS["game_id"] == SHOTS["game_id"].max()
+SHOTS["rival_p_make"] = SHOTS["truth"].where(SHOTS["playoffs"])
 GRAPHS = graphs_of(SHOTS[SHOTS["status"] == "ok"])
 
 
@@ -78,7 +79,10 @@ def test_the_page_is_whole_self_contained_and_keeps_names_as_text(model, tmp_pat
     assert page.index("It is off by 9.9.") < page.index("In short")
     assert "Can I trust the percentages?</b> Not yet" in " ".join(page.split())
     assert "GNN, log loss" not in page
-    assert page.count("<figure>") == 7
+    assert "Fouled, and misses, by zone" in page
+    assert "Teams in defence" in page
+    assert all(f"<b>{term}.</b>" in page for term in ("Brier score", "ECE", "NMF", "t-SNE"))
+    assert "On 135 shots of NBA" in page
     assert re.findall('(?:src|href)="(?!#|data:)(.*?)"', page) == ["ratings.html"]
     assert "<img src=x>" not in page
 
@@ -89,6 +93,7 @@ def test_a_handful_of_shots_gets_plain_words_and_no_verdict(model, tmp_path):
     page, _ = report_on(model, bare, tmp_path, warnings=["Only a few shots."])
     assert "Only a few shots." in page
     assert "best tenth of shots" not in page
+    assert "provider" not in page
     assert "too few for a verdict" in page
     assert page.count("Too few shots carry this label") == 3
     assert "This test needs 5 players" in page
@@ -108,19 +113,12 @@ def test_each_model_has_a_figure_of_its_own(model):
     assert len(titles["reliability"]) == 5
 
 
-def test_a_shot_is_drawn_beside_another_with_its_what_if(model):
-    shots = GRAPHS[[0, 1]]
+def test_the_what_if_curves_start_at_the_rating_and_keep_names_as_text(model):
+    shots = GRAPHS[[0]]
     names = dict.fromkeys(shots.player_ids[0].tolist(), MARKUP)
-    courts = attention_figure(
-        shots, attention(model.network, shots), [MARKUP, "Other"], [NBA.court] * 2, names
-    )
-    assert [ax.get_title("left") for ax in courts.axes] == [MARKUP, "Other"]
-    assert [text.get_text() for text in courts.axes[0].texts] == [MARKUP] * 10
-
-    curves = defender_what_if(model, shots[:1], GRAPHS, NBA.court)
-    own = of_model(model.predict(shots[:1]))["p_make"].item()
+    curves = defender_what_if(model, shots, GRAPHS, NBA.court)
+    own = of_model(model.predict(shots))["p_make"].item()
     assert curves.loc[curves["moved_ft"] == 0, "p_make"].tolist() == pytest.approx([own] * 5)
     lines = what_if_figure(curves, names)
     assert [text.get_text() for text in lines.legends[0].get_texts()] == [MARKUP] * 5
-    assert "association" in lines.axes[0].get_title("left")
-    assert all(figure_bytes(figure).startswith(b"\x89PNG") for figure in (courts, lines))
+    assert figure_bytes(lines).startswith(b"\x89PNG")

@@ -44,10 +44,9 @@ def checks_of(tables):
     return possession_checks(*(tables[n] for n in ("possessions", "events", "shots", "touches")))
 
 
-def page_of(tables, path, doubts):
-    games = pd.DataFrame(
-        {"game_id": GAME, "status": "ok", "tracked_share": 0.3, "doubts": [doubts]}
-    )
+def page_of(tables, path, doubts, competitions=("NBA",)):
+    games = pd.DataFrame({"competition": competitions, "status": "ok", "tracked_share": 0.3})
+    games = games.assign(game_id=[GAME, "other"][: len(games)], doubts=[doubts] * len(games))
     rows = (tables[name] for name in ("possessions", "touches", "actions"))
     write_possession_report(path, checks_of(tables), games, *rows, simulated=True)
     return path.read_text()
@@ -79,6 +78,14 @@ def test_the_page_shows_the_counts_and_the_doubts_as_text(tables, tmp_path):
     assert "&lt;b&gt;odd" in page
     assert "Ball screen" in page
     assert "FAILED" not in page
+
+
+def test_each_competition_has_its_own_rates(tables, tmp_path):
+    page = page_of(tables, tmp_path / "page.html", [], ("NBA", "FIBA"))
+    in_fiba, in_nba = page.split("<h2>Actions in ")[1:]
+    assert "No action was found" in in_fiba
+    screens = (tables["actions"]["kind"] == "ball_screen").sum()
+    assert f">{screens / 0.3:.1f}<" in in_nba
 
 
 def test_the_page_says_when_games_lack_a_play_by_play(tables, tmp_path):

@@ -1,5 +1,6 @@
 """The paper's situation, shooter and team embeddings, and the attention behind them."""
 
+import copy
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -10,6 +11,7 @@ from torch import Tensor
 
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
+from nba_shots_dag.model.explaining.attention import Attention
 from nba_shots_dag.model.networks.inference import evaluate
 from nba_shots_dag.model.networks.network import NetworkOutput, ShotNetwork
 from nba_shots_dag.ratings.profiles import mean_embeddings, shooter_locations
@@ -41,29 +43,44 @@ class ShotEmbeddings(NamedTuple):
         return cls(*map(np.concatenate, zip(*map(read, paths), strict=True)))
 
 
-class Attention(NamedTuple):
-    """The read-out's weights. Each kind sums to 1 over a shot."""
-
-    nodes: np.ndarray  # [shots, frames, 11]
-    spatial: np.ndarray  # [shots, frames, 11, k]: on the edge from `graphs.neighbours`
-    temporal: np.ndarray  # [shots, frames, 11, 2]: from the frame before, from the frame after
-
-
 def embed(network: ShotNetwork, graphs: ShotGraphs) -> ShotEmbeddings:
-    def pick(output: NetworkOutput) -> list[Tensor]:
-        entities = output.nodes.mean(dim=1)
-        attack, defence = entities[:, : TEAM_MATES.stop], entities[:, DEFENDERS]
-        return [output.situation, entities[:, SHOOTER], attack.mean(dim=1), defence.mean(dim=1)]
-
-    keys = graphs.shots["game_id"].to_numpy(str), graphs.shots["event_id"].to_numpy()
-    return ShotEmbeddings._make([*evaluate(network, graphs, pick), *keys])
+    return _keyed(evaluate(_without_heads(network), graphs, _embeddings), graphs)
 
 
 def attention(network: ShotNetwork, graphs: ShotGraphs) -> Attention:
-    def pick(output: NetworkOutput) -> list[Tensor]:
-        return [output.node_attention, output.spatial_attention, output.temporal_attention]
+    return Attention(*evaluate(_without_heads(network), graphs, _attention))
 
-    return Attention(*evaluate(network, graphs, pick))
+
+def embed_with_attention(
+    network: ShotNetwork, graphs: ShotGraphs
+) -> tuple[ShotEmbeddings, Attention]:
+    """Both, from one pass of the network."""
+    *vectors, nodes, spatial, temporal = evaluate(
+        _without_heads(network), graphs, lambda output: _embeddings(output) + _attention(output)
+    )
+    return _keyed(vectors, graphs), Attention(nodes, spatial, temporal)
+
+
+def _without_heads(network: ShotNetwork) -> ShotNetwork:
+    """The heads take a third of a pass, and neither embeddings nor attention depend on them."""
+    bare = copy.deepcopy(network)
+    bare.heads = None
+    return bare
+
+
+def _embeddings(output: NetworkOutput) -> list[Tensor]:
+    entities = output.nodes.mean(dim=1)
+    attack, defence = entities[:, : TEAM_MATES.stop], entities[:, DEFENDERS]
+    return [output.situation, entities[:, SHOOTER], attack.mean(dim=1), defence.mean(dim=1)]
+
+
+def _attention(output: NetworkOutput) -> list[Tensor]:
+    return [output.node_attention, output.spatial_attention, output.temporal_attention]
+
+
+def _keyed(vectors: list[np.ndarray], graphs: ShotGraphs) -> ShotEmbeddings:
+    keys = graphs.shots["game_id"].to_numpy(str), graphs.shots["event_id"].to_numpy()
+    return ShotEmbeddings._make([*vectors, *keys])
 
 
 def embedding_tables(

@@ -14,15 +14,24 @@ BANDS = {
     "closest_defender_ft": (2, 4, 6),
     "shot_clock": (4, 7, 15, 18, 22),
 }
+# Open shots come from further out, so over all distances they would seem to go in least.
+NEAR_FT = 10
 
 
 def breakdowns(shots: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """A table for each of `BANDS` and for the `tails`, from scored shots with those columns.
+    """A table by distance, shot clock, the room on near and far shots, and for the `tails`.
 
     Each has a row per `band` with `shots`, their mean `distance_ft` and `p_make`, and the share
     `made` with its interval.
     """
-    tables = {column: _predicted_and_made(banded(shots, column)) for column in BANDS}
+    is_near = shots["shot_distance_ft"] < NEAR_FT
+    bands = {
+        "shot_distance_ft": banded(shots, "shot_distance_ft"),
+        "shot_clock": banded(shots, "shot_clock"),
+        "room_near": banded(shots[is_near], "closest_defender_ft"),
+        "room_far": banded(shots[~is_near], "closest_defender_ft"),
+    }
+    tables = {name: _predicted_and_made(each) for name, each in bands.items()}
     rare, common = tails(shots, share=0.02), tails(shots)
     tables["tails"] = _predicted_and_made(
         {

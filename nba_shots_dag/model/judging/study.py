@@ -23,6 +23,7 @@ from nba_shots_dag.model.judging.comparison import (
     of_model,
     with_outcomes,
 )
+from nba_shots_dag.model.judging.competitions import competition_scores, rival_scores
 from nba_shots_dag.model.judging.head_accuracy import head_calibration, head_scores
 from nba_shots_dag.model.targets import MAKE
 from nba_shots_dag.model.trust_players import FEWEST_PLAYERS, FEWEST_SHOTS
@@ -40,6 +41,8 @@ PAIRS = (
     ("gnn_brier", "gnn_log_loss"),
 )
 FEWEST_SHOTS_SHOWN = 30
+# Each fold's network embeds every shot that is tested, and more would hardly narrow an interval.
+MOST_TESTED_SHOTS = 12_000
 _FACTS_FILE = "study.json"
 
 
@@ -90,8 +93,9 @@ def study_model(
     scored = attempts.merge(of_model(predictions)[[*SHOT_KEY, "p_make"]], on=SHOT_KEY)
     games = set(attempts["game_id"])
     shots_per_game = len(attempts) / (2 * len(games))
-    logged = targets[MAKE].notna().to_numpy()
-    evidence = vars(gather_evidence(model, graphs[logged], targets[logged])).copy()
+    tested = _tested_shots(scored)
+    is_tested = (targets[MAKE].notna() & targets["game_id"].isin(tested["game_id"])).to_numpy()
+    evidence = vars(gather_evidence(model, graphs[is_tested], targets[is_tested])).copy()
     regulars = shooter_embeddings[shooter_embeddings["shots"] >= FEWEST_SHOTS_SHOWN]
     facts = {
         "games": len(games),
@@ -104,6 +108,10 @@ def study_model(
             asdict(check) | {"passed": bool(check.passed), "claim": CHECKS[check.name]}
             for check in checks
         ],
+        "tested": {
+            "competition": tested["competition"].iloc[0],
+            "games": tested["game_id"].nunique(),
+        },
         "blind_to_roster": model.network.heads is not None,
         "explained_shots": evidence.pop("explained_shots"),
         "halves": {"fewest_shots": FEWEST_SHOTS, "fewest_players": FEWEST_PLAYERS},
@@ -116,6 +124,8 @@ def study_model(
     tables = {
         "team_names": teams[["team_id", "abbreviation"]],
         **_accuracy(predictions, scored, shots_per_game),
+        "competitions": competition_scores(scored),
+        "rivals": rival_scores(scored),
         "head_scores": head_scores(chances, targets),
         "head_calibration": head_calibration(chances, targets),
         "reasons": lost_shots.losses_by_reason(attempts),
@@ -123,12 +133,19 @@ def study_model(
         "skews": lost_shots.skews(attempts),
         **{f"{name}_test": table for name, table in evidence.items()},
         "situation_map": maps.situation_map(
-            situation_embeddings.merge(scored[[*SHOT_KEY, "points", "p_make"]])
+            situation_embeddings.merge(tested[[*SHOT_KEY, "points", "p_make"]])
         ),
         "shooter_maps": maps.season_maps(regulars.merge(players[["player_id", "position"]])),
         "team_maps": maps.season_maps(team_embeddings, "side"),
     }
     return Study(facts, tables)
+
+
+def _tested_shots(scored: pd.DataFrame) -> pd.DataFrame:
+    """Whole games, drawn by lot, of the largest competition: plays are not compared across two."""
+    own = scored[scored["competition"] == scored["competition"].mode()[0]]
+    sizes = own.groupby("game_id").size().sample(frac=1, random_state=0)
+    return own[own["game_id"].isin(sizes.index[sizes.cumsum() <= MOST_TESTED_SHOTS])]
 
 
 def _accuracy(

@@ -71,6 +71,32 @@ SHOT_CHANCES = Table(
     ),
 )
 
+_REASONS = {
+    "contest": "The closest defender: how near, on which side, and the room a moment earlier.",
+    "help": "The other defenders: how near the next one is, and whether one is in the way.",
+    "movement": "The shooter's speed towards the basket and sideways.",
+    "gather": "Where the ball is just before the release, and how fast it rises.",
+    "touch": "The seconds and dribbles since the catch, and the length of the pass.",
+    "clock": "The seconds left to shoot.",
+    "pace": "How far into the attack the shot comes.",
+    "size": "The shooter's listed position and height, and the closest defender's height.",
+    "rest": "What the model sees beyond these reasons.",
+}
+
+SHOT_REASONS = Table(
+    "shot_reasons",
+    "One row per sound shot. The columns from usual_p_make to rest add up to its p_make in "
+    "shot_quality. They describe the model's rating, and are not causes.",
+    SHOT_KEY,
+    (
+        GAME_ID,
+        EVENT_ID,
+        Column("usual_p_make", "DOUBLE", "The mean rating from that spot in its league.", (0, 1)),
+        *(Column(name, "DOUBLE", comment, (-1, 1)) for name, comment in _REASONS.items()),
+        Column("usual_defender_ft", "DOUBLE", "The mean closest_defender_ft from there.", (0, 120)),
+    ),
+)
+
 PLAYER_HEIGHTS = Table(
     "player_heights",
     "One row per player whose height a season's player_index has listed.",
