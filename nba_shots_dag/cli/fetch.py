@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 FIRST_TRACKED_YEAR = 2013
 EARLIER_SEASONS = 2
 WARNINGS_SHOWN = 10
+NBA_SOURCE = "sportvu"
+TIMEOUT_S, STATS_TIMEOUT_S = 30.0, 15.0
 
 
 def _checked_seasons(seasons: list[str] | None) -> list[str] | None:
@@ -38,9 +41,12 @@ def _network(text: str, **bounds: Any) -> Any:
 
 def fetch(
     data: Annotated[Path, typer.Argument(file_okay=False, help="The data folder to fill.")],
+    source: Annotated[
+        str, typer.Option(help="Whose games: sportvu (NBA 2015-16) or skillcorner (Liga ACB).")
+    ] = NBA_SOURCE,
     games: Annotated[
         int | None,
-        typer.Option(min=0, help="Only the earliest N games of 2015-16, the one tracked season."),
+        typer.Option(min=0, help="Only the first N games; the NBA's are those of 2015-16."),
     ] = None,
     season: Annotated[
         list[str] | None,
@@ -60,36 +66,58 @@ def fetch(
         bool, typer.Option("--refresh", help="Fetch player tables again, as during a season.")
     ] = False,
     pause: Annotated[float, _network("Seconds between requests.", min=0, max=600)] = 1.0,
-    timeout: Annotated[float, _network("Seconds to wait for a server.", min=0.01, max=3600)] = 30.0,
-    listing_url: Annotated[str | None, _network("Another GitHub tree of the mirror.")] = None,
-    files_url: Annotated[str | None, _network("Another server of the mirror's files.")] = None,
+    timeout: Annotated[
+        float | None,
+        _network(
+            f"Seconds to wait: {TIMEOUT_S:g}, or {STATS_TIMEOUT_S:g} for stats.nba.com.",
+            min=0.01,
+            max=3600,
+        ),
+    ] = None,
+    listing_url: Annotated[str | None, _network("Another GitHub tree of the source.")] = None,
+    files_url: Annotated[str | None, _network("Another server of its files.")] = None,
+    lfs_url: Annotated[str | None, _network("Another server of its Git LFS files.")] = None,
     stats_url: Annotated[str | None, _network("A stand-in for stats.nba.com/stats.")] = None,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Download the public games, shot charts and player tables. Run it again to resume."""
     from nba_shots_dag.sources.files.download import Client, Tally
-    from nba_shots_dag.sources.nba import nba_stats
-    from nba_shots_dag.sources.sportvu import mirror
+    from nba_shots_dag.sources.files.github import Addresses, Order
+    from nba_shots_dag.sources.nba.nba_stats import STATS_URL, NbaStats
+    from nba_shots_dag.sources.providers import PROVIDERS
+    from nba_shots_dag.sources.sportvu.mirror import TRACKED_SEASON
 
+    fetchers = {provider.name: provider.fetch for provider in PROVIDERS if provider.fetch}
+    if source not in fetchers:
+        raise typer.BadParameter(f"choose {' or '.join(fetchers)}", param_hint="--source")
+    if source != NBA_SOURCE and (season or history or refresh):
+        raise typer.BadParameter("--season, --history and --refresh are for the NBA's data only")
     if is_simulated(data):
         raise InputError(data, "it holds simulated games", "Fetch real ones into another folder")
     if Home(home).simulated:  # The demo's home, which would refuse real games.
         home = Path(f"{home}-real")
-    seasons = list(dict.fromkeys(season or [mirror.TRACKED_SEASON]))
-    client, tally = Client(pause, timeout), Tally()
-    with_games = games or (games is None and mirror.TRACKED_SEASON in seasons)
+    seasons, tables = (
+        list(dict.fromkeys(season or [TRACKED_SEASON])),
+        tables and source == NBA_SOURCE,
+    )
+    with_games = games or (games is None and TRACKED_SEASON in seasons)
     if history is None:
         history = EARLIER_SEASONS if with_games and tables else 0
+    tally = Tally()
+    # Beside games the tables are an extra, so a failure to get them is only a warning.
+    of_tables = replace(tally, failures=tally.warnings) if with_games else tally
     with _Bars() as bars:
         if with_games:
-            urls = listing_url or mirror.LISTING_URL, files_url or mirror.FILES_URL
-            mirror.Mirror(client, *urls).fetch_games(data, games, tally, bars.show)
-        stats = nba_stats.NbaStats(client, stats_url or nba_stats.STATS_URL)
+            client = Client(pause, timeout or TIMEOUT_S, announce=err.print)
+            addresses = Addresses(listing_url, files_url, lfs_url)
+            fetchers[source](Order(data, games, client, addresses, tally, bars.show))
+        client = Client(pause, timeout or STATS_TIMEOUT_S, patient=False, announce=err.print)
+        stats = NbaStats(client, stats_url or STATS_URL)
         for name in seasons if tables else []:
-            stats.fetch_season(data, name, tally, bars.show, refresh=refresh)
-        tracked_year = int(mirror.TRACKED_SEASON[:4])
+            stats.fetch_season(data, name, of_tables, bars.show, refresh=refresh)
+        tracked_year = int(TRACKED_SEASON[:4])
         for year in range(tracked_year - 1, tracked_year - 1 - history, -1):
-            stats.fetch_charts(data, season_from(year), tally, bars.show)
+            stats.fetch_charts(data, season_from(year), of_tables, bars.show)
     _summarise(tally, data, home)
 
 
@@ -108,7 +136,7 @@ class _Bars(Progress):
 
 
 def _summarise(tally: "Tally", data: Path, home: Path) -> None:
-    for warning in tally.warnings[:WARNINGS_SHOWN]:
+    for warning in tally.warnings[-WARNINGS_SHOWN:]:  # The tables' come last, and must show.
         err.print(warning, style="yellow", soft_wrap=True)
     if (unshown := len(tally.warnings) - WARNINGS_SHOWN) > 0:
         err.print(f"There are {unshown} more warnings like these.", style="yellow")
@@ -117,6 +145,8 @@ def _summarise(tally: "Tally", data: Path, home: Path) -> None:
         f"Files downloaded: {len(tally.downloaded)} ({megabytes:,.1f} MB). "
         f"Already there: {len(tally.already_there)}."
     )
+    for credit in tally.credits:
+        out.print(credit, soft_wrap=True)
     if tally.downloaded or tally.already_there:
         elsewhere = [] if home == DEFAULT_HOME else ["--home", str(home)]
         out.print("Next:", shlex.join(["nba-shots", "run", str(data), *elsewhere]), soft_wrap=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.errors import InputError
+from nba_shots_dag.sources.files.github import Order
 from nba_shots_dag.sources.game_log import GameLog
 
 EVERY_GAME = "*"
@@ -39,7 +40,8 @@ class Provider:
     read_tracking: Callable[["GameFiles"], Tracking]
     read_log: Callable[["GameFiles"], GameLog] | None
     """None if the NBA's play-by-play and shot charts are its log."""
-    fetch: Callable[..., None] | None = None
+    fetch: Callable[[Order], None] | None = None
+    """Downloads its public games, if it has any."""
 
 
 @dataclass(frozen=True)

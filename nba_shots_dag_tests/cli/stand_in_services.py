@@ -1,4 +1,4 @@
-"""The mirror and stats.nba.com on a loopback port, serving a simulated data folder."""
+"""GitHub and stats.nba.com on a loopback port, serving a simulated data folder."""
 
 import hashlib
 import json
@@ -36,10 +36,18 @@ CHOOSES_THE_TABLE = {
 }
 
 
+def lfs_pointer(body):
+    oid = hashlib.sha256(body).hexdigest()
+    return (
+        f"version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize {len(body)}\n".encode()
+    )
+
+
 class Services(ThreadingHTTPServer):
     """`faults[name]` lists what goes wrong with the next requests for a file or a table.
 
-    A fault is "hang", "cut", a status, or a body to send in place of the right one.
+    A fault is "hang", "cut", a status, a status with its headers, or a body to send in place of the
+    right one.
     """
 
     def __init__(self, folder):
@@ -49,7 +57,11 @@ class Services(ThreadingHTTPServer):
             f"data/{path.relative_to(folder).as_posix()}": path.read_bytes()
             for path in sorted(folder.rglob("*.*"))
         }
-        self.faults, self.requests, self.retry_after_s = defaultdict(list), [], 0
+        self.faults, self.requests, self.lfs_files = defaultdict(list), [], {}
+
+    def move_to_lfs(self, path):
+        body = self.lfs_files[path] = self.files[path]
+        self.files[path] = lfs_pointer(body)
 
     @property
     def names(self):
@@ -58,6 +70,8 @@ class Services(ThreadingHTTPServer):
     def answer(self, path, query):
         if path == "/tree":
             return "tree", json.dumps({"tree": self._tree(), "truncated": False}).encode()
+        if path.startswith("/lfs/"):
+            return "lfs", self.lfs_files[path.removeprefix("/lfs/")]
         if path.startswith("/files/"):
             return path.removeprefix("/files/data/"), self.files[path.removeprefix("/files/")]
         endpoint = path.removeprefix("/stats/")
@@ -82,7 +96,11 @@ class Services(ThreadingHTTPServer):
 
     def _tree(self):
         return [{"path": "data", "type": "tree", "sha": "0" * 40}] + [
-            {"path": path, "sha": hashlib.sha1(f"blob {len(body)}\0".encode() + body).hexdigest()}
+            {
+                "path": path,
+                "sha": hashlib.sha1(f"blob {len(body)}\0".encode() + body).hexdigest(),
+                "size": len(body),
+            }
             for path, body in self.files.items()
         ]
 
@@ -99,9 +117,11 @@ class _Handler(BaseHTTPRequestHandler):
             self.rfile.read(1)  # Returns when the client gives up.
             return
         body = fault if isinstance(fault, bytes) else body
+        fault, headers = fault if isinstance(fault, tuple) else (fault, {})
         self.send_response(fault if isinstance(fault, int) else 200)
         self.send_header("Content-Length", str(len(body)))
-        self.send_header("Retry-After", str(self.server.retry_after_s))
+        for header, value in headers.items():
+            self.send_header(header, str(value))
         self.end_headers()
         with suppress(ConnectionError):
             self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)

@@ -1,4 +1,6 @@
 import json
+import time
+import zlib
 
 import numpy as np
 import pandas as pd
@@ -11,7 +13,7 @@ from nba_shots_dag.home import Home
 from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag.simulation.marker import mark_as_simulated
 from nba_shots_dag.simulation.season import simulate_season
-from nba_shots_dag.sources.files import download
+from nba_shots_dag.sources.files import download, github
 from nba_shots_dag.sources.nba import nba_stats
 from nba_shots_dag.sources.nba.history import read_history
 from nba_shots_dag.sources.nba.seasons import read_season
@@ -19,6 +21,7 @@ from nba_shots_dag_tests.cli.stand_in_services import serving
 
 CHART, FIRST_EVENTS = "shots/shots.csv", "events/0091500001.csv"
 SEASON = "seasons/2015-16"
+EMPTY_7Z = b"7z\xbc\xaf\x27\x1c\0\3" + zlib.crc32(bytes(20)).to_bytes(4, "little") + bytes(20)
 ATTEMPTS = download.Client().attempts
 
 
@@ -26,7 +29,8 @@ ATTEMPTS = download.Client().attempts
 def published(tmp_path_factory):
     """One game a day; the third archive is empty, like a few in the mirror."""
     folder = tmp_path_factory.mktemp("published")
-    simulate_league(folder, 5, plays_per_game=4, teams=2, formats=[".7z"], corrupt=1)
+    simulate_league(folder, 5, plays_per_game=4, teams=2, formats=[".7z"])
+    sorted(folder.glob("*.7z"))[2].write_bytes(EMPTY_7Z)
     for season in ("2014-15", "2015-16"):
         simulate_season(folder, season)
     return folder
@@ -35,6 +39,7 @@ def published(tmp_path_factory):
 @pytest.fixture
 def services(published, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.delenv("GITHUB_TOKEN", raising=False)
     monkeypatch.setattr(nba_stats, "get_teams", lambda: get_teams()[:3])
     with serving(published) as services:
         yield services
@@ -48,7 +53,12 @@ def data(tmp_path):
 @pytest.fixture
 def fetch(services, data):
     def fetch(*options):
-        urls = {"--listing-url": "tree", "--files-url": "files", "--stats-url": "stats"}
+        urls = {
+            "--listing-url": "tree",
+            "--files-url": "files",
+            "--lfs-url": "lfs",
+            "--stats-url": "stats",
+        }
         local = [f"{option}={services.url}/{path}" for option, path in urls.items()]
         arguments = ["fetch", str(data), *local, "--pause=0", *options]
         return CliRunner().invoke(app, arguments, catch_exceptions=False)
@@ -67,13 +77,15 @@ def test_the_folder_gets_all_that_is_published_and_then_nothing(fetch, services,
     assert f"Next: nba-shots run '{data}'" in result.output
     mirrored = {name: body for name, body in contents(data).items() if ".json" not in name}
     assert mirrored.items() <= contents(published).items()
-    assert len(mirrored) == 5 + 4 + 1  # The empty archive names no play-by-play.
+    assert len(mirrored) == 4 + 4 + 1
+    assert result.output.count("is empty in the mirror itself") == 1
+    assert sum(name.endswith(".7z") for name in services.names) == 4
     fetched, original = read_season(data, "2015-16"), read_season(published, "2015-16")
     for name, table in original.tables.items():
         pd.testing.assert_frame_equal(fetched[name], table)
 
     services.requests.clear()
-    assert "Files downloaded: 0 (0.0 MB). Already there: 32." in fetch().output
+    assert "Files downloaded: 0 (0.0 MB). Already there: 31." in fetch().output
     assert services.names == ["tree"]
 
 
@@ -129,7 +141,7 @@ def test_only_expected_names_are_taken_from_the_listing(fetch, services, tmp_pat
 @pytest.mark.parametrize("fault", [503, 429, "cut", "hang", b"", b"<html>Sign in</html>"])
 def test_a_passing_fault_is_retried(fetch, services, data, published, fault):
     services.faults.update(tree=[fault], **{CHART: [fault]})
-    assert fetch("--games=1", "--no-tables", "--timeout=0.5").exit_code == 0
+    assert fetch("--games=1", "--no-tables", "--timeout=0.25").exit_code == 0
     assert (data / CHART).read_bytes() == (published / CHART).read_bytes()
 
 
@@ -147,21 +159,22 @@ def test_a_lasting_fault_leaves_no_file_and_the_next_run_resumes(fetch, services
 
 def test_a_refusal_is_not_repeated_and_a_dead_mirror_is_left_alone(fetch, services, published):
     services.faults.update({path.name: [403] for path in published.glob("*.7z")})
+    services.files.update({path: b"a game" for path in services.files if path.endswith(".7z")})
     result = fetch("--no-tables")
     assert "403 Forbidden" in result.output
     assert "Gave up on the mirror, with 2 to go" in result.output
     assert len(services.requests) == 2 + 3
 
 
-def test_a_hanging_stats_server_costs_one_table_of_waiting_and_no_game(fetch, services, data):
-    assert fetch("--games=1", "--no-tables").exit_code == 0
-    services.faults["base"] = ["hang"] * ATTEMPTS
-    result = fetch("--games=0", "--timeout=0.1")
-    assert result.exit_code == 1
-    assert "no answer came within 0.1 s" in result.output
-    assert "cloud" in result.output
-    assert "advanced" not in services.names
-    assert len(contents(data)) == 3
+@pytest.mark.parametrize(("games", "status"), [(1, 0), (0, 1)])
+def test_a_hanging_stats_server_is_asked_once_and_fails_no_game(fetch, services, games, status):
+    services.faults["base"] = ["hang"]
+    result = fetch(f"--games={games}", "--history=2", "--timeout=0.25")
+    assert result.exit_code == status
+    assert "no answer came within 0.25 s" in result.output
+    assert "--no-tables" in result.output
+    assert services.names[-1] == "base"
+    assert services.names.count("base") == 1
 
 
 def _changed(body, rows=None, season="2015-16"):
@@ -194,17 +207,62 @@ def test_the_users_own_files_are_kept(fetch, data):
         (data / name).write_text("mine")
     result = fetch("--games=1", "--refresh", "--history=0")
     assert result.exit_code == 0
-    assert f"{data / CHART} differs from the mirror's, and was kept" in result.output
+    assert f"{data / CHART} differs from the copy in the mirror, and was kept" in result.output
     assert list(contents(data).values()).count(b"mine") == 2
     assert not (data / SEASON / "base.json").exists()
 
 
 def test_requests_are_paced_and_wait_as_long_as_the_server_asks(fetch, services):
-    services.faults["tree"], services.retry_after_s = [429], 1
+    services.faults["tree"] = [(429, {"Retry-After": 1})]
     assert fetch("--games=1", "--no-tables", "--pause=0.05").exit_code == 0
     gaps_s = np.diff([request["at"] for request in services.requests])
     assert gaps_s[0] >= 1
     assert gaps_s.min() >= 0.05
+
+
+def at_the_limit(seconds):
+    return 403, {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": int(time.time() + seconds)}
+
+
+@pytest.mark.parametrize("limit", [(403, {"Retry-After": 0}), at_the_limit(0)])
+def test_a_short_rate_limit_is_waited_out(fetch, services, limit):
+    services.faults["tree"] = [limit]
+    result = fetch("--games=1", "--no-tables")
+    assert result.exit_code == 0
+    assert "Waiting, as the server's rate limit" in result.output
+
+
+def test_a_long_rate_limit_is_reported_with_its_end(fetch, services):
+    services.faults["tree"] = [limit := at_the_limit(1800)]
+    result = fetch("--no-tables")
+    ends = time.strftime("%H:%M:", time.localtime(limit[1]["X-RateLimit-Reset"]))
+    assert (result.exit_code, services.names) == (1, ["tree"])
+    assert f"lasts until {ends}" in result.output
+    assert "set GITHUB_TOKEN" in result.output
+
+
+def test_nothing_more_is_asked_for_during_a_long_rate_limit(fetch, services):
+    services.faults[CHART] = [(429, {"Retry-After": 600})]
+    result = fetch("--no-tables")
+    assert (result.exit_code, services.names) == (1, ["tree", CHART])
+    assert result.output.count("10.0 min from now") == 1
+
+
+def test_the_token_goes_to_githubs_api_alone(fetch, services, monkeypatch):
+    def tokens():
+        return {r["name"]: r["headers"]["Authorization"] for r in services.requests}
+
+    monkeypatch.setenv("GITHUB_TOKEN", "made-up\n")
+    fetch("--games=1", "--no-tables")
+    assert set(tokens().values()) == {None}
+
+    monkeypatch.setattr(github, "API_URL", services.url)
+    services.faults["tree"] = [401]
+    refused = fetch("--games=2", "--no-tables").output
+    assert "Check GITHUB_TOKEN" in refused
+    assert "made-up" not in refused
+    fetch("--games=2", "--history=0")
+    assert {name: token for name, token in tokens().items() if token} == {"tree": "Bearer made-up"}
 
 
 def test_an_endless_reply_is_dropped(fetch, monkeypatch, data):
@@ -214,7 +272,8 @@ def test_an_endless_reply_is_dropped(fetch, monkeypatch, data):
 
 
 @pytest.mark.parametrize(
-    "option", ["--season=2015", "--season=2015-17", "--season=2009-10", "--games=-1"]
+    "option",
+    ["--season=2015", "--season=2015-17", "--season=2009-10", "--games=-1", "--source=nba"],
 )
 def test_a_wrong_call_asks_for_nothing(fetch, services, option):
     assert (fetch(option).exit_code, services.requests) == (2, [])

@@ -195,7 +195,8 @@ def _only_game(path: Path, members: list[py7zr.FileInfo]) -> str:
     names = [member.filename for member in members if not member.is_directory]
     games = [name for name in names if _is_visible_json(PurePosixPath(name))]
     if not names:
-        raise InputError(path, "the archive is empty", _DOWNLOAD_AGAIN)
+        fix = "Remove the file. Four are empty in the public mirror itself, which no download mends"
+        raise InputError(path, "the archive is empty", fix)
     if len(games) != 1:
         cause = f"the archive holds {len(games)} JSON files"
         raise InputError(path, cause, "Keep exactly one game's JSON in each archive")

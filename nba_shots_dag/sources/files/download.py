@@ -1,5 +1,6 @@
 """Polite, patient downloading, in which a bad reply never reaches its destination."""
 
+import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ Parameters = Sequence[tuple[str, str | int | None]]
 MAX_REPLY_BYTES = 256 * 2**20
 LONGEST_WAIT_S = 120.0
 WORTH_RETRYING = (408, 429)  # Besides the server's own errors, from 500 up.
+RATE_LIMITED = (403, 429)  # If the reply also says for how long.
+_SECONDS = re.compile("[0-9]{1,10}")
 
 
 class DownloadError(NbaShotsError):
@@ -26,6 +29,14 @@ class DownloadError(NbaShotsError):
         self.retry_after_s = retry_after_s  # None if asking again can't help.
 
 
+class RateLimitError(DownloadError):
+    """The server has had enough requests for now."""
+
+
+class NoAnswerError(DownloadError):
+    """The server took the request, or the connection, and said nothing."""
+
+
 @dataclass
 class Tally:
     """What a fetch did."""
@@ -34,6 +45,7 @@ class Tally:
     already_there: list[Path] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+    credits: list[str] = field(default_factory=list)
 
 
 # Told what is being fetched, how many of those are done, and how many there are.
@@ -47,8 +59,13 @@ class Client:
     pause_s: float = 1.0
     timeout_s: float = 30.0
     attempts: int = 4
+    patient: bool = True
+    """Whether to ask again when no answer comes."""
+    announce: Callable[[str], None] = lambda message: None
+    """Told of each wait for a rate limit."""
     _session: requests.Session = field(default_factory=requests.Session, init=False)
     _resume_at: float = field(default=0.0, init=False)
+    _long_limit: RateLimitError | None = field(default=None, init=False)
 
     def fetch(
         self,
@@ -57,7 +74,12 @@ class Client:
         parameters: Parameters = (),
         headers: Mapping[str, str] | None = None,
     ) -> Result:
-        """Hand the reply to `accept`, which raises `DownloadError` to have it asked for again."""
+        """Hand the reply to `accept`, which raises `DownloadError` to have it asked for again.
+
+        After a rate limit that is too long to wait out, nothing more is asked for.
+        """
+        if self._long_limit:
+            raise self._long_limit
         attempt = 0
         while True:
             attempt += 1
@@ -66,7 +88,11 @@ class Client:
             except DownloadError as error:
                 wait_s = error.retry_after_s
                 if wait_s is None or wait_s > LONGEST_WAIT_S or attempt == self.attempts:
-                    raise DownloadError(f"{url}: {error}", wait_s) from error
+                    final = type(error)(f"{url}: {error}", wait_s)
+                    self._long_limit = final if isinstance(final, RateLimitError) else None
+                    raise final from error
+                if isinstance(error, RateLimitError):
+                    self.announce(f"Waiting, as {error}.")
                 self._resume_at = time.monotonic() + max(wait_s, self.pause_s * 2**attempt)
 
     def _reply(self, url: str, parameters: Parameters, headers: Mapping[str, str] | None) -> bytes:
@@ -78,7 +104,8 @@ class Client:
                 _require_success(response)
                 return _body(response)
         except requests.Timeout as error:
-            raise DownloadError(f"no answer came within {self.timeout_s:g} s") from error
+            message = f"no answer came within {self.timeout_s:g} s"
+            raise NoAnswerError(message, 0.0 if self.patient else None) from error
         except requests.RequestException as error:
             # The library's own message may quote a proxy's address, password and all.
             raise DownloadError(f"the connection failed ({type(error).__name__})") from error
@@ -90,11 +117,24 @@ def _require_success(response: requests.Response) -> None:
     status = response.status_code
     if status == 200:
         return
-    asked_s = response.headers.get("Retry-After", "")
-    wait_s = float(asked_s) if asked_s.isdecimal() else 0.0
+    wait_s = _asked_wait_s(response.headers)
+    if status in RATE_LIMITED and wait_s is not None:
+        until = time.strftime("%H:%M:%S", time.localtime(time.time() + wait_s))
+        message = f"the server's rate limit lasts until {until} ({wait_s / 60:.1f} min from now)"
+        raise RateLimitError(message, wait_s)
     may_pass = status >= 500 or status in WORTH_RETRYING
     message = f"the server answered {status} {response.reason}"
-    raise DownloadError(message, wait_s if may_pass else None)
+    raise DownloadError(message, (wait_s or 0.0) if may_pass else None)
+
+
+def _asked_wait_s(headers: Mapping[str, str]) -> float | None:
+    """GitHub gives the time of its reset in every reply, so that counts only at the limit."""
+    asked_s, reset = headers.get("Retry-After", ""), headers.get("X-RateLimit-Reset", "")
+    if _SECONDS.fullmatch(asked_s):
+        return float(asked_s)
+    if _SECONDS.fullmatch(reset) and headers.get("X-RateLimit-Remaining") == "0":
+        return max(int(reset) - time.time(), 0.0)
+    return None
 
 
 def _body(response: requests.Response) -> bytes:

@@ -1,7 +1,7 @@
 """Player tables and shot charts from stats.nba.com, with the requests that `nba_api` builds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,13 @@ from nba_api.stats.static.teams import get_teams
 
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.files.download import Client, DownloadError, ShowProgress, Tally
+from nba_shots_dag.sources.files.download import (
+    Client,
+    DownloadError,
+    NoAnswerError,
+    ShowProgress,
+    Tally,
+)
 from nba_shots_dag.sources.files.read_table import read_table
 from nba_shots_dag.sources.nba import shot_chart
 from nba_shots_dag.sources.nba.season_columns import TABLE_COLUMNS
@@ -47,10 +53,13 @@ DEFENDER_DISTANCES = {
 _Wanted = tuple[Path, Any, Sequence[str]]
 
 
-@dataclass(frozen=True)
+@dataclass
 class NbaStats:
+    """Once it has met silence, it asks for nothing more: a server that hangs would hang again."""
+
     client: Client
     url: str = STATS_URL
+    _hangs: bool = field(default=False, init=False)
 
     def fetch_season(
         self, data: Path, season: str, tally: Tally, show: ShowProgress, *, refresh: bool = False
@@ -86,7 +95,7 @@ class NbaStats:
         self, season: str, what: str, wanted: Sequence[_Wanted], tally: Tally, show: ShowProgress
     ) -> None:
         headers = NBAStatsHTTP.headers | {"Host": urlsplit(self.url).netloc}
-        for done, (path, request, columns) in enumerate(wanted):
+        for done, (path, request, columns) in enumerate(() if self._hangs else wanted):
             show(f"{season} {what}", done, len(wanted))
             # nba_api finds that some endpoints need their parameters in order.
             parameters = sorted(request.parameters.items())
@@ -94,10 +103,11 @@ class NbaStats:
                 save = partial(_save, path, season, columns)
                 self.client.fetch(f"{self.url}/{request.endpoint}", save, parameters, headers)
             except DownloadError as error:
-                # A season needs every table, and a server that hangs would hang for each.
+                self._hangs = isinstance(error, NoAnswerError)
                 tally.failures.append(
                     f"The {season} {what} stopped at {path.stem}. {error}. stats.nba.com often "
-                    "ignores cloud and VPN addresses, so try from a home or office connection."
+                    "hangs, most of all for cloud and VPN addresses. Try later or from another "
+                    "connection, or pass --no-tables: the games do not need it."
                 )
                 return
             tally.downloaded.append(path)

@@ -8,6 +8,7 @@ from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.files.read_table import start_of
 from nba_shots_dag.sources.provider import GameFiles, Part, Provider
+from nba_shots_dag.sources.sportvu.mirror import fetch_games
 from nba_shots_dag.sources.sportvu.reader import peek_game_id, read_game
 
 __all__ = ["PROVIDER", "read_game"]
@@ -26,4 +27,4 @@ def _read_tracking(files: GameFiles) -> Tracking:
     return read_game(files.paths["tracking"])
 
 
-PROVIDER = Provider("sportvu", _recognise, _read_tracking, read_log=None)
+PROVIDER = Provider("sportvu", _recognise, _read_tracking, read_log=None, fetch=fetch_games)
