@@ -76,6 +76,16 @@ class Tracking:
     def __len__(self) -> int:
         return len(self.unix_ms)
 
+    @property
+    def has_ball_height(self) -> bool:
+        return bool(np.isfinite(self.ball[:, 2]).any())
+
+    def extrapolated_ids(self, frame: int) -> np.ndarray:
+        """The players whose positions in that frame are only estimates."""
+        if self.extrapolated is None:
+            return self.player_ids[frame, :0]
+        return np.asarray(self.player_ids[frame, self.extrapolated[frame, :-1]])
+
     def take(self, frames: np.ndarray | slice) -> Self:
         """The same game with only the chosen frames."""
         given = {name: getattr(self, name) for name in _FRAME_FIELDS}

@@ -5,7 +5,7 @@ import pandas as pd
 from nba_shots_dag.graphs.build import build_graphs
 from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES
 from nba_shots_dag.home import Home
-from nba_shots_dag.pipeline.game_files import game_log, game_stage, raw_tracking, tracking_of
+from nba_shots_dag.pipeline.game_files import game_log, game_stage, given, raw_tracking, tracking_of
 from nba_shots_dag.pipeline.stage import Task
 from nba_shots_dag.possessions.reconcile import reconcile, tracked_share
 from nba_shots_dag.possessions.shot_touches import add_touches
@@ -35,7 +35,7 @@ def possessions(task: Task) -> Facts:
     if not log_file.exists():
         return {"game": game}
     events = pd.read_parquet(log_file)
-    found = reconcile(events, tracking.competition, tracking)
+    found = reconcile(events, tracking.competition, tracking, given(task, "possessions"))
     task.write(POSSESSIONS, found.rows)
     task.write(EVENTS, found.with_ids(events))
     game |= {"home_points": found.home_points, "away_points": found.away_points}

@@ -3,10 +3,10 @@
 import numpy as np
 
 from nba_shots_dag.basketball.tracking import Tracking
-from nba_shots_dag.pipeline.game_files import game_stage, raw_tracking, tracking_of
+from nba_shots_dag.pipeline.game_files import game_log, game_stage, given, raw_tracking, tracking_of
 from nba_shots_dag.pipeline.games import corrected_shots, possessions
 from nba_shots_dag.pipeline.stage import Task
-from nba_shots_dag.possessions.actions import find_actions
+from nba_shots_dag.possessions.actions import complete_actions, find_actions
 from nba_shots_dag.possessions.attacks import STEP_S, find_attacks
 from nba_shots_dag.possessions.matchups import GUARDS_FILE, count_matchups, find_guards
 from nba_shots_dag.possessions.tie import Tie, tie_frames
@@ -23,10 +23,13 @@ def _tied(task: Task) -> tuple[Tracking, Tie]:
     return tracking, tie_frames(tracking, rows if len(rows) else None)
 
 
-@game_stage(version=1, inputs=(raw_tracking, possessions, corrected_shots), tables=(TOUCHES,))
+@game_stage(
+    version=1, inputs=(raw_tracking, game_log, possessions, corrected_shots), tables=(TOUCHES,)
+)
 def touches(task: Task) -> Facts:
     """One row per spell in which a player has the ball, with its dribbles and who passed to him."""
-    rows = find_touches(*_tied(task), task.read(SHOTS))
+    if (rows := given(task, "touches")) is None:
+        rows = find_touches(*_tied(task), task.read(SHOTS))
     task.write(TOUCHES, rows)
     return {"touches": len(rows), "passes": int(rows["from_player_id"].notna().sum())}
 
@@ -41,12 +44,17 @@ def matchups(task: Task) -> Facts:
     return {"front_court_seconds": round(len(attacks) * STEP_S)}
 
 
-@game_stage(version=2, inputs=(raw_tracking, possessions, touches, matchups), tables=(ACTIONS,))
+@game_stage(
+    version=2, inputs=(raw_tracking, game_log, possessions, touches, matchups), tables=(ACTIONS,)
+)
 def actions(task: Task) -> Facts:
     """One row per ball screen, hand-off, drive, post-up and isolation."""
     (tracking, tie), touch_rows, events = _tied(task), task.read(TOUCHES), task.read(EVENTS)
-    attacks = find_attacks(tracking, tie, touch_rows)
-    guards = np.load(task.input(matchups).folder / GUARDS_FILE)
-    rows = find_actions(tracking, attacks, guards, touch_rows, events if len(events) else None)
+    if (rows := given(task, "actions")) is not None:
+        rows = complete_actions(rows, tracking, tie, touch_rows, events)
+    else:
+        attacks = find_attacks(tracking, tie, touch_rows)
+        guards = np.load(task.input(matchups).folder / GUARDS_FILE)
+        rows = find_actions(tracking, attacks, guards, touch_rows, events if len(events) else None)
     task.write(ACTIONS, rows)
     return rows["kind"].value_counts().to_dict()

@@ -17,6 +17,7 @@ from nba_shots_dag.possessions.tie import NO_POSSESSION, Tie
 
 # Points logged more than this long before an action are not its doing, however the clocks differ.
 _LOGGED_EARLY_S = 2.0
+_NEAR_MS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +54,36 @@ def find_actions(
     actions["touch_id"] = touches["touch_id"].to_numpy()[attacks.touch[actions["step"]]]
     actions["points"] = pd.NA if events is None else _points_after(actions, events)
     return attacks.as_table(actions)
+
+
+def complete_actions(
+    given: pd.DataFrame, tracking: Tracking, tie: Tie, touches: pd.DataFrame, events: pd.DataFrame
+) -> pd.DataFrame:
+    """The rows of the `actions` table, from a provider's own, which say who, what and when.
+
+    An action is left out unless the frames show its player.
+    """
+    actions = given.sort_values("unix_ms", kind="stable", ignore_index=True)
+    frame = np.searchsorted(tracking.unix_ms, actions["unix_ms"]).clip(max=len(tracking) - 1)
+    is_him = tracking.player_ids[frame] == actions[["player_id"]].to_numpy()
+    is_away = (actions["team_id"] == tracking.away.team_id).to_numpy()
+    actions[["x_ft", "y_ft"]] = tracking.competition.court.to_half_court(
+        tracking.positions[frame, is_him.argmax(axis=1)], tie.home_basket[frame] ^ is_away
+    ).round(2)
+    actions["opponent_id"] = np.where(is_away, tracking.home.team_id, tracking.away.team_id)
+    is_shown = is_him.any(axis=1) & (abs(tracking.unix_ms[frame] - actions["unix_ms"]) < _NEAR_MS)
+    key = {"possession_id": "int64", "player_id": "int64"}
+    # His touch is the first that is not over, since he takes a hand-off just after its frame.
+    actions = pd.merge_asof(
+        actions[is_shown],
+        touches[[*key, "end_unix_ms", "touch_id"]].dropna().astype(key | {"touch_id": "Int32"}),
+        left_on="unix_ms",
+        right_on="end_unix_ms",
+        by=list(key),
+        direction="forward",
+    )
+    actions = actions.assign(game_id=tracking.game_id, action_id=actions.index + 1)
+    return actions.assign(points=_points_after(actions, events))
 
 
 def _apply_rules(attacks: Attacks, guards: np.ndarray, shot_steps: np.ndarray) -> pd.DataFrame:

@@ -15,6 +15,8 @@ _SHORTEST_STEP_MS, _USUAL_STEP_S = 100, 0.12
 _LONGEST_STEP_MS = 500
 _FURTHEST_REACH_FT = 7.0
 _BALL_RADIUS_FT = 0.4
+# A ball without a height is taken to be always within reach.
+_USUAL_HEIGHT_FT = 4.0
 _GRAVITY_FT_S2 = 32.2
 
 
@@ -80,7 +82,7 @@ class Reach:
 
 def has_ball(tracking: Tracking) -> np.ndarray:
     x, y, z = tracking.ball.T
-    return np.asarray(np.isfinite(x + y + z))
+    return np.asarray(np.isfinite(x + y + z if tracking.has_ball_height else x + y))
 
 
 def take_samples(tracking: Tracking, cut_after_ms: np.ndarray | None = None) -> Samples:
@@ -114,7 +116,7 @@ def measure(samples: Samples) -> tuple[Ball, Reach]:
         np.where(a != b, (tracking.unix_ms[b] - tracking.unix_ms[a]) / 1000, np.nan)
         for a, b in ((before, now), (now, after), (before, after))
     )
-    ball, court = tracking.ball, tracking.competition.court
+    ball, court = np.nan_to_num(tracking.ball, nan=_USUAL_HEIGHT_FT), tracking.competition.court
     basket = (ball[:, 0] > court.length_ft / 2).astype(np.intp)
     basket_ft = _length(ball[:, :2] - court.baskets[basket])
     velocity = np.nan_to_num((ball[after] - ball[before]) / span_s[:, None])

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import pandas as pd
+
 from nba_shots_dag.basketball.events import Event
 
 # The free throw of an and-one can be logged a little after its basket.
@@ -47,6 +49,14 @@ def split_period(events: Sequence[Event], opponents: Mapping[int, int]) -> list[
     else:
         spells.append(Spell(holder, len(events) - 1, "period_end"))
     return spells
+
+
+def as_given(events: Sequence[Event], possessions: pd.DataFrame) -> list[Spell]:
+    """The period's share of a provider's own `possessions`, as `reconcile` describes them."""
+    places = {event.event_id: place for place, event in enumerate(events)}
+    own = possessions[possessions["period"] == events[0].period]
+    ends = own[["team_id", "last_event_id", "ended_by"]].to_numpy(object).tolist()
+    return [Spell(team_id, places[event_id], ended_by) for team_id, event_id, ended_by in ends]
 
 
 def _signs_of_the_ball(

@@ -12,7 +12,7 @@ import pandas as pd
 from nba_shots_dag.basketball.competition import Competition
 from nba_shots_dag.basketball.events import Event, from_frame, points_of, score_doubts
 from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
-from nba_shots_dag.possessions.boundaries import split_period
+from nba_shots_dag.possessions.boundaries import as_given, split_period
 from nba_shots_dag.possessions.coverage import as_tracked, tracked_seconds
 from nba_shots_dag.possessions.line_ups import line_ups
 from nba_shots_dag.warehouse.schema import Column
@@ -42,14 +42,26 @@ class Possessions:
 
 
 def reconcile(
-    events: pd.DataFrame, competition: Competition, tracking: Tracking | None = None
+    events: pd.DataFrame,
+    competition: Competition,
+    tracking: Tracking | None = None,
+    given: pd.DataFrame | None = None,
 ) -> Possessions:
-    """The possessions of the whole game. `tracking` adds starters who do nothing, and shares."""
-    return reconcile_log(events["game_id"].iloc[0], from_frame(events), competition, tracking)
+    """The possessions of the whole game. `tracking` adds starters who do nothing, and shares.
+
+    `given` are a provider's own possessions, in order, which share out all the events: `period`,
+    `team_id`, `last_event_id` and `ended_by`.
+    """
+    game_id = events["game_id"].iloc[0]
+    return reconcile_log(game_id, from_frame(events), competition, tracking, given)
 
 
 def reconcile_log(
-    game_id: str, log: Sequence[Event], competition: Competition, tracking: Tracking | None = None
+    game_id: str,
+    log: Sequence[Event],
+    competition: Competition,
+    tracking: Tracking | None = None,
+    given: pd.DataFrame | None = None,
 ) -> Possessions:
     """`reconcile`, for events that are still tuples."""
     doubts = score_doubts(log, competition)
@@ -60,7 +72,7 @@ def reconcile_log(
     rows: list[dict[str, Any]] = []
     of_events = np.zeros(len(log), np.int64)
     if len(teams) == 2:
-        for places, row in _possessions(log, teams, competition, tracking, doubts):
+        for places, row in _possessions(log, teams, competition, tracking, given, doubts):
             rows.append({"game_id": game_id, "possession_id": len(rows) + 1, **row})
             of_events[places] = len(rows)
 
@@ -101,6 +113,7 @@ def _possessions(
     teams: list[int],
     competition: Competition,
     tracking: Tracking | None,
+    given: pd.DataFrame | None,
     doubts: list[str],
 ) -> Iterator[tuple[slice, dict[str, Any]]]:
     """Each possession's places in `log`, and its row."""
@@ -118,7 +131,8 @@ def _possessions(
         starts = (event.logged_clock for event in events if event.kind == "period_start")
         start_clock = max(next(starts, competition.length_of(period)), events[0].logged_clock)
         first, started_by = 0, "period_start"
-        for spell in split_period(events, opponents):
+        spells = split_period(events, opponents) if given is None else as_given(events, given)
+        for spell in spells:
             own = events[first : spell.last + 1]
             team, opponent = spell.team_id, opponents[spell.team_id]
             end_clock = events[spell.last].logged_clock

@@ -41,6 +41,7 @@ def find_spells(
     steps_s = (stamps[last] - stamps[first]) / 1000 / np.maximum(last - first, 1)
     # A bounce in the first two samples is the pass's own.
     dribbles = pd.Series(bounces[last] - bounces[np.minimum(first + 1, last)], dtype="Int64")
+    countable = (steps_s <= _LONGEST_STEP_TO_COUNT_S) & tracking.has_ball_height
     return pd.DataFrame(
         {
             "first": first,
@@ -48,7 +49,7 @@ def find_spells(
             "player_id": holder[first],
             "place": place,
             "side": side,
-            "dribbles": dribbles.mask(steps_s > _LONGEST_STEP_TO_COUNT_S),
+            "dribbles": dribbles.where(countable),
             "shot": shot,
             "cut": cut,
             "next_cut": next_cut[ends],

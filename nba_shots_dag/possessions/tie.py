@@ -66,7 +66,7 @@ def _side_holding(tracking: Tracking) -> np.ndarray:
     squares = np.nan_to_num(x * x + y * y, nan=np.inf, copy=False)
     nearest = squares.argmin(axis=1)
     is_near = squares[np.arange(len(nearest)), nearest] < REACH_FT**2
-    is_held = is_near & (tracking.ball[:, 2] < HELD_BELOW_FT)
+    is_held = is_near & ~(tracking.ball[:, 2] >= HELD_BELOW_FT)  # It may have no height.
     return np.asarray(np.where(nearest < PLAYERS_A_SIDE, 1, -1) * is_held)
 
 

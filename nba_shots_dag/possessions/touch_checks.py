@@ -21,8 +21,9 @@ def check_touches(shots: pd.DataFrame, touches: pd.DataFrame, events: pd.DataFra
     rebounder_id = found[_KEY].merge(_rebounds(events), on=_KEY, how="left")["rebounder_id"]
     shows_pass = found["passer_id"].notna() | last["after_break"].isin([False])
     plays_on = following["after_break"].isin([False])
+    has_touches = found["game_id"].isin(touches["game_id"])  # Tracking without a ball has none.
     checks = {
-        LAST_TOUCH: (found["shooter_id"], last["player_id"], True),
+        LAST_TOUCH: (found["shooter_id"], last["player_id"], has_touches),
         ASSIST: (found["assister_id"], found["passer_id"], shows_pass),
         REBOUND: (rebounder_id, following["player_id"], plays_on),
     }

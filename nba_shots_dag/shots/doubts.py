@@ -14,6 +14,8 @@ FROZEN = "the players stand frozen"
 SHOOTER_JUMPS = "the tracking moves the shooter faster than anyone can run"
 ON_ONE_POINT = "another player is tracked on the shooter's spot"
 PLAYER_LOST = "a player is missing from the tracking"
+SHOOTER_EXTRAPOLATED = "the cameras do not see the shooter, whose spot is an estimate"
+DEFENDER_EXTRAPOLATED = "the cameras do not see a defender who may be the closest"
 NO_SHOT_CLOCK = "the shot clock is stuck or blank"
 # From the scorer's record. The first three contradict the tracking outright.
 THREE_FROM_INSIDE = "scored as a three, but tracked well inside the line"

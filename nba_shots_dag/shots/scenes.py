@@ -25,6 +25,8 @@ _LONGEST_LOST_S = 1.5
 _LONGEST_STEP_S = 0.5
 # Far more than a sprint, so that the cameras' jitter is not taken for a jump.
 _FASTEST_FT_PER_S, _JITTER_FT = 40.0, 3.0
+# How far an extrapolated player may well stand from where he is put.
+_EXTRAPOLATED_FT = 5.0
 _COLUMNS = {
     **dict.fromkeys(("x_ft", "y_ft", "shot_distance_ft", "closest_defender_ft"), float),
     "defender_id": "Int64",
@@ -52,20 +54,25 @@ def _scene(tracking: Tracking, frame: int, shooter_id: int, basket: int) -> dict
     placed = (seen & ~lead_up.merged)[lately].any(axis=0)
     apart_ft = np.linalg.norm(players_ft - players_ft[SHOOTER], axis=1)
     closest = DEFENDERS.start + apart_ft[DEFENDERS].argmin()
+    guessed = np.isin(lead_up.player_ids, tracking.extrapolated_ids(frame))
+    unsure = (guessed & (apart_ft < apart_ft[closest] + _EXTRAPOLATED_FT))[DEFENDERS].any()
+    spot_ft = np.where(guessed[SHOOTER], np.nan, players_ft[SHOOTER])
     doubted = _faults(lead_up) | {
+        doubts.SHOOTER_EXTRAPOLATED: guessed[SHOOTER],
+        doubts.DEFENDER_EXTRAPOLATED: unsure and not guessed[SHOOTER],
         doubts.ON_ONE_POINT: (~placed & lead_up.merged[-1]).any(),
         doubts.PLAYER_LOST: (~placed & ~lead_up.merged[-1]).any(),
         doubts.NO_SHOT_CLOCK: not clock.known,
     }
-    defended = placed[DEFENDERS].all()
+    defended = placed[DEFENDERS].all() and not (unsure or guessed[SHOOTER])
     mended = {
         doubts.SHOT_CLOCK_MENDED: clock.mended,
         doubts.DEFENDER_MENDED: defended and (lead_up.merged[-1] | ~seen[-1])[DEFENDERS].any(),
     }
     return {
-        "x_ft": players_ft[SHOOTER, 0],
-        "y_ft": players_ft[SHOOTER, 1],
-        "shot_distance_ft": np.linalg.norm(players_ft[SHOOTER]),
+        "x_ft": spot_ft[0],
+        "y_ft": spot_ft[1],
+        "shot_distance_ft": np.linalg.norm(spot_ft),
         "closest_defender_ft": apart_ft[closest] if defended else np.nan,
         "defender_id": lead_up.player_ids[closest] if defended else None,
         "shot_clock": clock.seconds,

@@ -157,3 +157,17 @@ def test_a_real_game_at_full_rate_with_only_a_shot_chart(real_data):
     assert game.touches["from_player_id"].count() > 400
     assert game.touches["possession_id"].isna().all()
     assert_the_future_is_unread(game, every=30)
+
+
+def test_a_ball_without_height_gives_touches_but_no_dribbles(simulated):
+    game = simulated[0]
+
+    def touches_with(axes):
+        tracking = replace(game.tracking, ball=np.where(axes, game.tracking.ball, np.nan))
+        return find_touches(tracking, tie_frames(tracking, game.possessions), game.corrected)
+
+    flat, no_ball = touches_with([True, True, False]), touches_with(False)
+    assert flat["dribbles"].isna().all()
+    assert shares(game.shots, flat, game.events)[LAST_TOUCH] > 0.9
+    assert no_ball.empty
+    assert np.isnan(shares(game.shots, no_ball, game.events)[LAST_TOUCH])

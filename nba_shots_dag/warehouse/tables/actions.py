@@ -55,7 +55,7 @@ ACTIONS = Table(
         Column("defender_id", "BIGINT", "The player's defender as the action began."),
         Column("partner_defender_id", "BIGINT", "The partner's defender as the action began."),
         Column("coverage", "TEXT", "How a ball screen was guarded.", values=COVERAGES),
-        Column("x_ft", "DOUBLE", "The player, from the basket towards mid-court.", (-60, 60)),
+        Column("x_ft", "DOUBLE", "The player, from the basket towards mid-court.", (-60, 110)),
         Column("y_ft", "DOUBLE", "The player, across the court from the basket.", (-60, 60)),
         Column(
             "points",
