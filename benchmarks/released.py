@@ -38,7 +38,7 @@ def compare(codes: list[Path], homes: list[Path], *build: object) -> Iterator[tu
     yield _row("again, with nothing to do", *(run.seconds for run in both(*build)))
 
     home = ns.open_home(homes[1])
-    game, shot, team, player = home.sql(A_SHOT).iloc[0]
+    game, _, team, player = home.sql(A_SHOT).iloc[0]
     if build[0] == "run":  # The two simulators' games differ, so the demos share no shot.
         shared = home.sql("SELECT game_id, event_id FROM shot_quality")
         keys = {"games": shared["game_id"].tolist(), "events": shared["event_id"].tolist()}

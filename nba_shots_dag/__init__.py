@@ -4,7 +4,11 @@ from importlib import import_module
 from typing import Any
 
 # Each is imported at its first use, so that the command starts without pandas.
-_MODULES = {"read_possessions": "nba_shots_dag.possessions.read"}
+_MODULES = {
+    "NbaShotsError": "nba_shots_dag.errors",
+    "open_home": "nba_shots_dag.library.home",
+    "read_possessions": "nba_shots_dag.possessions.read",
+}
 __all__ = list(_MODULES)
 
 

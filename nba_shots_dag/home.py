@@ -3,6 +3,7 @@
 import errno
 import json
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +21,10 @@ HOME_VARIABLE = "NBA_SHOTS_HOME"
 DEFAULT_HOME = Path("nba-shots-home")
 
 log = logging.getLogger(__name__)
+
+
+def default_home() -> Path:
+    return Path(os.environ.get(HOME_VARIABLE) or DEFAULT_HOME)
 
 
 def read_json(path: Path) -> Any:

@@ -1,0 +1,1 @@
+"""The product as a Python library, with DataFrames in and out."""
