@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from nba_shots_dag.simulation.league import simulate_league
+from nba_shots_dag_tests.sources.open_games import LEAGUE, OpenGame
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -48,3 +49,16 @@ def learnable_league(tmp_path_factory):
     folder = tmp_path_factory.mktemp("learnable-league")
     truth = simulate_league(folder, 20, plays_per_game=200, formats=[".json"])
     return SimulatedLeague(folder, truth)
+
+
+@pytest.fixture(scope="session")
+def written_game(tmp_path_factory):
+    """One FIBA game in the open table format. `open_game` is a copy that a test may change."""
+    data = tmp_path_factory.mktemp("open") / "data"
+    truth = simulate_league(data, 1, plays_per_game=40, competition=LEAGUE, frame_rate_hz=5)
+    return OpenGame(data, truth)
+
+
+@pytest.fixture
+def open_game(written_game, tmp_path):
+    return written_game.copy(tmp_path / "data")

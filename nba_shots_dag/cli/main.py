@@ -8,6 +8,7 @@ from nba_shots_dag.cli.clips import clips
 from nba_shots_dag.cli.demo import demo
 from nba_shots_dag.cli.explain import explain
 from nba_shots_dag.cli.explore import explore
+from nba_shots_dag.cli.export import export
 from nba_shots_dag.cli.fetch import fetch
 from nba_shots_dag.cli.run import run
 from nba_shots_dag.cli.scout import scout
@@ -19,7 +20,7 @@ from nba_shots_dag.cli.ui import ui
 from nba_shots_dag.threads import keep_process_to_one_thread
 
 COMMANDS: list[Callable[..., None]] = [
-    *(run, demo, fetch, ui, settings),
+    *(run, demo, fetch, export, ui, settings),
     *(clips, similar_plays, similar_players, explain, scout, explore),
 ]
 

@@ -24,6 +24,7 @@ from nba_shots_dag.storage.store import Facts
 from nba_shots_dag.warehouse.tables.shots import SHOOTING_FOULS
 
 game_stage = partial(stage, branch="shots", grain=Grain.GAME, kinds=("parquet",))
+_ANOTHER_GAME = "has the id of another game,"
 
 
 def _catalog_with(progress: Progress, game_id: str) -> Catalog | None:
@@ -74,8 +75,8 @@ def raw_tracking(task: Task) -> Facts:
         return {"_files": reasons, "rejected": "{}: {}".format(*next(iter(reasons.items())))}
     best, tracking, doubts = max(readable, key=lambda read: len(read[1]))
     before = task.previous.facts if task.previous else {}
-    if before.get("_data", data) != data and len(tracking) < before["game"]["frames"]:
-        raise NbaShotsError(f"{best.name} has fewer frames than the copy in {before['_data']}.")
+    if before.get("_data", data) != data:
+        _require_better_copy(best.name, tracking, before)
     twice = f"it holds the same game as {best.name}, and no more frames. Remove one of them."
     tracking.save(task.folder / TRACKING_FILE)
     return {
@@ -96,6 +97,15 @@ def raw_tracking(task: Task) -> Facts:
     }
 
 
+def _require_better_copy(name: str, tracking: Tracking, held: Facts) -> None:
+    """A game that came from one folder gives way only to as much of it from another."""
+    was = held["game"]
+    if (was["competition"], was["game_date"]) != (tracking.competition.name, tracking.game_date):
+        raise NbaShotsError(f"{name} {_ANOTHER_GAME} in {held['_data']}. Give it another id.")
+    if len(tracking) < was["frames"]:
+        raise NbaShotsError(f"{name} has fewer frames than the copy in {held['_data']}.")
+
+
 def _reason(files: GameFiles, error: InputError | UnusableGameError) -> str:
     """A game is listed under one of its files, so one of several must name the one at fault."""
     reason = f"{error.cause}. {error.fix}."
@@ -104,11 +114,14 @@ def _reason(files: GameFiles, error: InputError | UnusableGameError) -> str:
     return reason
 
 
-@game_stage(version=2, source=_labels, tables=(SHOOTING_FOULS,))
+@game_stage(version=2, source=_labels, after=(raw_tracking,), tables=(SHOOTING_FOULS,))
 def game_log(task: Task) -> Facts:
     """What the scorer logged, from the play-by-play, the shot chart or both."""
     if task.key.startswith(UNREADABLE):
         return {"skipped": "Its file shows no game id."}
+    frames = raw_tracking.store(task.home, task.key).current()
+    if frames and _ANOTHER_GAME in frames.facts.get("kept", ""):
+        raise NbaShotsError(frames.facts["kept"])
     log = task.source.read_log()
     log.attempts.to_parquet(task.folder / ATTEMPTS_FILE, index=False)
     if log.shooting_fouls is not None:

@@ -14,6 +14,7 @@ from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.shots.doubts import is_sound
 from nba_shots_dag.shots.fouls import add_fouls
 from nba_shots_dag.shots.game_checks import check_shots
+from nba_shots_dag.shots.given import with_given
 from nba_shots_dag.shots.releases import OK
 from nba_shots_dag.storage.games import (
     ATTEMPTS_FILE,
@@ -22,6 +23,7 @@ from nba_shots_dag.storage.games import (
     graphs_fingerprint,
     load_graphs,
 )
+from nba_shots_dag.storage.given import RELEASES
 from nba_shots_dag.storage.store import Facts
 from nba_shots_dag.warehouse.tables.possessions import EVENTS, POSSESSIONS
 from nba_shots_dag.warehouse.tables.shots import FOULED_MISSES, SHOTS
@@ -52,11 +54,11 @@ def possessions(task: Task) -> Facts:
 def corrected_shots(task: Task) -> Facts:
     """One row per logged attempt and per fouled miss, with its release or why it has none."""
     attempts = pd.read_parquet(task.input(game_log).folder / ATTEMPTS_FILE)
-    tracking = tracking_of(task)
-    shots = correct_shots(tracking, attempts)
+    tracking, releases = tracking_of(task), given(task, RELEASES)
+    shots = correct_shots(tracking, with_given(attempts, releases))
     doubts = check_shots(tracking, shots)
     events = task.read(EVENTS)
-    shots, misses = add_fouls(tracking, shots, events)
+    shots, misses = add_fouls(tracking, shots, events, releases)
     # A chart can give a shot the id of a foul, and from here on one id is one attempt.
     misses = misses[~misses["event_id"].isin(shots["event_id"])]
     # Together, because the ball is followed afresh after every release.

@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.pipeline.game_files import game_log, raw_tracking
 from nba_shots_dag.pipeline.games import corrected_shots, possessions
 from nba_shots_dag.pipeline.plays import actions, touches
@@ -71,9 +72,25 @@ def rosters(task: Task) -> Facts:
     games = [task.inputs[raw_tracking][game_id].facts for game_id in ready]
     games.sort(key=lambda facts: facts["game"]["game_date"])
     for table, listed in ((PLAYERS, "_players"), (TEAMS, "_teams")):
-        everyone = pd.DataFrame([r for g in games for r in g[listed]], columns=table.column_names)
+        rows = [r | {"competition": g["game"]["competition"]} for g in games for r in g[listed]]
+        everyone = pd.DataFrame(rows, columns=[*table.column_names, "competition"])
+        _require_one_meaning(everyone, *table.column_names[:2])
         task.write(table, everyone.drop_duplicates(table.key, keep="last"))
     return {}
+
+
+def _require_one_meaning(everyone: pd.DataFrame, id_column: str, name_column: str) -> None:
+    """An id that two competitions use for different names would put one's shots under the other."""
+    latest = everyone.drop_duplicates([id_column, "competition"], keep="last")
+    named = latest[
+        ~latest.assign(name=latest[name_column].str.casefold()).duplicated([id_column, "name"])
+    ]
+    for number, rows in named[named.duplicated(id_column, keep=False)].groupby(id_column):
+        meanings = " and ".join(rows[name_column] + " in " + rows["competition"])
+        raise NbaShotsError(
+            f"{id_column} {number} is {meanings}. Keep the competitions in separate homes, or "
+            f"write the ids in one's tables as text, such as acb-{number}."
+        )
 
 
 def _rows(game_id: str, outputs: list[Output]) -> Iterator[dict]:

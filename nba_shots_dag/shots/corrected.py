@@ -42,6 +42,7 @@ def correct_shots(
         competition=tracking.competition.name,
         season=tracking.season,
         playoffs=tracking.playoffs,
+        rival_p_make=shots.get("rival_p_make", np.nan),
         status=releases["status"],
         covered=releases["covered"],
         opponent_id=np.where(shots["team_id"] == home_id, away_id, home_id),

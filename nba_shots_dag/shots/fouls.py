@@ -9,6 +9,7 @@ import pandas as pd
 from nba_shots_dag.basketball.events import Event, from_frame
 from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.shots.corrected import correct_shots
+from nba_shots_dag.shots.given import with_given
 from nba_shots_dag.shots.plausibility import doubts_of_a_fouled_miss
 
 # A foul's basket and free throws are logged at its clock, or all but.
@@ -76,7 +77,10 @@ def _first_trip(events: list[Event]) -> list[Event]:
 
 
 def add_fouls(
-    tracking: Tracking, shots: pd.DataFrame, events: pd.DataFrame
+    tracking: Tracking,
+    shots: pd.DataFrame,
+    events: pd.DataFrame,
+    releases: pd.DataFrame | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The corrected `shots` with their and-ones marked, and the fouled misses, corrected alike.
 
@@ -89,5 +93,7 @@ def add_fouls(
     weigh = partial(doubts_of_a_fouled_miss, logged=shots.dropna(subset="release_unix_ms"))
     return (
         shots.join(marks if len(events) else marks[:0]),
-        correct_shots(tracking, misses.assign(game_id=tracking.game_id), weigh),
+        correct_shots(
+            tracking, with_given(misses, releases).assign(game_id=tracking.game_id), weigh
+        ),
     )

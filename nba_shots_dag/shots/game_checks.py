@@ -7,8 +7,15 @@ from scipy.special import bdtr
 from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
 from nba_shots_dag.errors import UnusableGameError
 from nba_shots_dag.shots.doubts import FAR_FROM_THE_CHART, WRONG_PLAY
+from nba_shots_dag.shots.given import GIVEN
 from nba_shots_dag.shots.release_checks import release_checks
-from nba_shots_dag.shots.releases import BALL_NOT_TRACKED, OK, SHOOTER_NOT_TRACKED, find_releases
+from nba_shots_dag.shots.releases import (
+    BALL_NOT_TRACKED,
+    NO_RELEASE,
+    OK,
+    SHOOTER_NOT_TRACKED,
+    find_releases,
+)
 from nba_shots_dag.shots.tracking_checks import Fault
 
 # Far under what the worst sound period gives, and a shortfall that chance gives once in 10,000.
@@ -19,6 +26,10 @@ _OFFSETS_TRIED_S = np.arange(-60, 61, 5)
 _ON_A_WING_FT = 5.0
 _CHECKED = ["status", "covered", "doubts", "period", "shooter_id", "team_id", "y_ft", "chart_y_ft"]
 _CHECKED += ["logged_clock", "release_clock", "release_unix_ms"]
+_SWITCHED_ENDS = (
+    "many of its given releases are far from the basket that their team attacks in that period",
+    "Keep the axes fixed to the court, whichever team has the ball",
+)
 _SAME_GAME = "Check that the play-by-play and the shot chart are this game's"
 
 
@@ -27,6 +38,8 @@ def check_shots(tracking: Tracking, shots: pd.DataFrame) -> list[str]:
 
     Raises `UnusableGameError` if the frames and the attempts do not fit, if only in one period.
     """
+    if fault := _given(tracking, shots):
+        raise UnusableGameError(*fault)
     checked = shots[_CHECKED]
     periods = {f"in period {period} ": rows for period, rows in checked.groupby("period")}
     for where, part in ({"": checked} | periods).items():
@@ -47,11 +60,35 @@ def check_shots(tracking: Tracking, shots: pd.DataFrame) -> list[str]:
 
 
 def _in_view(shots: pd.DataFrame) -> pd.DataFrame:
-    return shots[shots["covered"] & (shots["status"] != BALL_NOT_TRACKED)]
+    return shots[shots["covered"] & ~shots["status"].isin([BALL_NOT_TRACKED, NO_RELEASE])]
 
 
 def _falls_short(holds: pd.Series) -> bool:
     return bool(len(holds) and bdtr(holds.sum(), len(holds), _LEAST_SHARE) < _BY_CHANCE)
+
+
+def _given(tracking: Tracking, shots: pd.DataFrame) -> Fault:
+    told = shots.reindex(columns=[GIVEN])[GIVEN].notna()
+    if not (told.any() or tracking.has_ball_height):
+        return (
+            "its ball has no height, so releases can't be found, and no shot comes with one",
+            "Give the ball's height, or each shot's release_unix_ms",
+        )
+    is_taken = (shots["status"] == OK) & shots["release_certainty"].isna()
+    # Where nothing is covered, it is the clocks or the periods that differ.
+    counted = told & shots["covered"] if shots["covered"].any() else told
+    if _falls_short(fits := is_taken[counted]):
+        return (
+            f"{(~fits).sum()} of {len(fits)} given releases have no frame with their shooter, "
+            "period and clock",
+            "Give the shots and the frames the same unix_ms, player ids and seconds left",
+        )
+    past_middle = shots["x_ft"] > tracking.competition.court.mid_court_x_ft
+    # A spot that contradicts the scorer is blanked.
+    is_near = (shots["x_ft"].notna() & ~past_middle)[is_taken]
+    if _falls_short(is_near):
+        return _SWITCHED_ENDS
+    return None
 
 
 def _ids(tracking: Tracking, shots: pd.DataFrame) -> Fault:

@@ -25,7 +25,9 @@ def release_traces(shots: pd.DataFrame, load_tracking: Callable[[str], Tracking]
     sound, doubted = found[is_sound(found)], found[~is_sound(found)]
     picks = {
         RANDOM: sound.sample(min(SHOTS_A_PICK, len(sound)), random_state=0),
-        LEAST_CERTAIN: sound.nsmallest(SHOTS_A_PICK, "release_certainty"),
+        LEAST_CERTAIN: sound.dropna(subset="release_certainty").nsmallest(
+            SHOTS_A_PICK, "release_certainty"
+        ),
         DOUBTED: doubted.sample(min(SHOTS_A_PICK // 3, len(doubted)), random_state=0),
     }
     picked = pd.concat([rows.assign(pick=pick) for pick, rows in picks.items()], ignore_index=True)

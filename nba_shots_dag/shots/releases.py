@@ -6,6 +6,7 @@ import pandas as pd
 from nba_shots_dag.basketball.tracking import Tracking
 from nba_shots_dag.shots.candidates import pair_with_flights
 from nba_shots_dag.shots.coverage import coverage
+from nba_shots_dag.shots.given import GIVEN, given_releases
 from nba_shots_dag.shots.matching import match_in_order
 from nba_shots_dag.shots.plausibility import PERFECT_SCORE, Weigh, doubts
 
@@ -14,7 +15,8 @@ NOT_TRACKED = "not tracked"
 SHOOTER_NOT_TRACKED = "shooter not tracked"
 BALL_NOT_TRACKED = "ball not tracked"
 NO_FLIGHT = "no flight from the shooter"
-STATUSES = (OK, NOT_TRACKED, SHOOTER_NOT_TRACKED, BALL_NOT_TRACKED, NO_FLIGHT)
+NO_RELEASE = "no usable release given"
+STATUSES = (OK, NOT_TRACKED, SHOOTER_NOT_TRACKED, BALL_NOT_TRACKED, NO_FLIGHT, NO_RELEASE)
 
 # All that release finding may know of an attempt. The rest would leak its outcome into the frame.
 KNOWN_OF_AN_ATTEMPT = ["period", "logged_clock", "shooter_id"]
@@ -23,24 +25,38 @@ KNOWN_OF_AN_ATTEMPT = ["period", "logged_clock", "shooter_id"]
 def find_releases(
     tracking: Tracking, attempts: pd.DataFrame, weigh: Weigh = doubts
 ) -> pd.DataFrame:
-    """Each attempt's `status` and `covered` and, where found, `frame`, `basket` and `certainty`."""
-    known = attempts[KNOWN_OF_AN_ATTEMPT].reset_index(drop=True)
-    shown = coverage(tracking, known)
-    known = known.assign(covered=shown["covered"]).sort_values(
-        ["period", "logged_clock"], ascending=[True, False], kind="stable"
+    """Each attempt's `status` and `covered` and, where found, `frame`, `basket` and `certainty`.
+
+    A release in the column `given.GIVEN` comes first, and has no certainty. The others are found
+    from the ball's flight, if it has a height.
+    """
+    attempts, index = attempts.reset_index(drop=True), attempts.index
+    shown, given = (
+        coverage(tracking, attempts[KNOWN_OF_AN_ATTEMPT]),
+        given_releases(tracking, attempts),
     )
+    found, has_height = given.assign(certainty=np.nan), tracking.has_ball_height
+    if has_height and (given.empty or len(given) < len(attempts)):
+        known = attempts[KNOWN_OF_AN_ATTEMPT].assign(covered=shown["covered"])
+        detected = _detect(tracking, known, weigh).drop(given.index, errors="ignore")
+        found = pd.concat([found, detected[~detected["frame"].isin(given["frame"])]])
+    needs_release = GIVEN in attempts and not has_height
+    status = np.select(
+        [shown.index.isin(found.index), ~shown["covered"], ~shown["shooter"]],
+        [OK, NOT_TRACKED, SHOOTER_NOT_TRACKED],
+        np.where(shown["ball"], NO_FLIGHT, NO_RELEASE if needs_release else BALL_NOT_TRACKED),
+    )
+    return shown[["covered"]].assign(status=status).join(found).set_axis(index)
+
+
+def _detect(tracking: Tracking, known: pd.DataFrame, weigh: Weigh) -> pd.DataFrame:
+    known = known.sort_values(["period", "logged_clock"], ascending=[True, False], kind="stable")
     usable = np.flatnonzero(~np.isnan(tracking.ball[:, 2] + tracking.game_clock))
     candidates = _scored_candidates(tracking.take(usable), known, weigh)
     periods = [period for _, period in candidates.groupby("period")] or [candidates]
     chosen = pd.concat(map(match_in_order, periods))
     found = chosen[["basket", "certainty"]].assign(frame=usable[chosen["frame"]])
-    found.index = known.index[chosen["attempt"]]
-    status = np.select(
-        [shown.index.isin(found.index), ~shown["covered"], ~shown["shooter"], ~shown["ball"]],
-        [OK, NOT_TRACKED, SHOOTER_NOT_TRACKED, BALL_NOT_TRACKED],
-        NO_FLIGHT,
-    )
-    return shown[["covered"]].assign(status=status).join(found).set_axis(attempts.index)
+    return found.set_axis(known.index[chosen["attempt"]])
 
 
 def _scored_candidates(tracking: Tracking, attempts: pd.DataFrame, weigh: Weigh) -> pd.DataFrame:

@@ -81,8 +81,10 @@ def _implied_s(play: Tracking, shooter_id: int, basket: int) -> tuple[float, boo
         cause = causes[-1]
         held_since_s = since_s[cause + 1 :][held[cause + 1 :]]
         # In the front court a ball that seems lost is as often one that the cameras misplaced.
-        sure = at_rim[cause] or in_back_court[cause]
+        sure = (at_rim[cause] and play.has_ball_height) or in_back_court[cause]
         return reset_to_s - (held_since_s[0] if len(held_since_s) else 0), sure
+    if np.isnan(play.ball[:, 0]).all():
+        return np.nan, False
     if len(running) and in_back_court[last]:
         return reset_to_s - since_s[last], True
     if len(running):
@@ -97,11 +99,13 @@ def _ball_states(play: Tracking, shooter_id: int) -> tuple[np.ndarray, ...]:
     ours_ft, theirs_ft = np.fmin.reduce(to_ball_ft.reshape(-1, 2, PLAYERS_A_SIDE), axis=-1).T
     if shooter_id in play.player_ids[:, PLAYERS_A_SIDE:]:
         ours_ft, theirs_ft = theirs_ft, ours_ft
-    rims = np.c_[court.baskets, [RIM_HEIGHT_FT] * 2]
-    at_rim = np.linalg.norm(play.ball[:, None] - rims, axis=-1).min(axis=1) < _AT_THE_RIM_FT
+    over_rim_ft = play.ball[:, 2] - RIM_HEIGHT_FT
+    beside_rim_ft = np.linalg.norm(ball_xy[:, None] - court.baskets, axis=-1).min(axis=1)
+    # A ball without a height may be at the rim wherever it passes it, and in hand anywhere.
+    at_rim = np.hypot(beside_rim_ft, np.nan_to_num(over_rim_ft)) < _AT_THE_RIM_FT
     middle = np.array([court.length_ft, court.width_ft]) / 2
     out = (np.abs(ball_xy - middle) > middle + _OVER_THE_LINE_FT).any(axis=1)
-    low = play.ball[:, 2] < RIM_HEIGHT_FT
+    low = ~(over_rim_ft >= 0)
     theirs = low & (theirs_ft < _IN_HAND_FT) & (ours_ft > _OUT_OF_REACH_FT)
     # A pass that flies by a defender is with him for a frame or two.
     theirs &= theirs[np.searchsorted(play.unix_ms, play.unix_ms - _HELD_MS)]

@@ -19,7 +19,8 @@ _RIM_OFF_FT, _STRAY_FT, _LEAST_DROPS = 1.0, 4.0, 5
 def check_tracking(tracking: Tracking) -> list[str]:
     """The game's doubts. Raises `UnusableGameError` if it, or one period, would mislead."""
     # What a period merely lacks misleads nobody, so only its whole frames are judged.
-    whole = ~np.isnan(tracking.ball[:, 2] + tracking.game_clock) & tracking.player_ids.all(axis=1)
+    lacks_ball = np.isnan(tracking.ball[:, 2]) & tracking.has_ball_height
+    whole = ~lacks_ball & ~np.isnan(tracking.game_clock) & tracking.player_ids.all(axis=1)
     faults = {}
     for period in np.unique(tracking.period):
         part = tracking.take(np.flatnonzero(whole & (tracking.period == period)))
@@ -32,7 +33,7 @@ def check_tracking(tracking: Tracking) -> list[str]:
             raise UnusableGameError(where + fault[0], fault[1])
     in_use = tracking.game_clock > tracking.competition.shot_clock_s
     lacking = {
-        "the ball": np.isnan(tracking.ball[:, 2]),
+        "the ball": lacks_ball | np.isnan(tracking.ball[:, 0]),
         "a player": (tracking.player_ids == 0).any(axis=1),
         "the game clock": np.isnan(tracking.game_clock),
         "the shot clock": np.isnan(tracking.shot_clock) & in_use,
@@ -48,7 +49,7 @@ Fault = tuple[str, str] | None
 def _first_fault(tracking: Tracking) -> Fault:
     if len(tracking) < _LEAST_FRAMES:
         return None
-    checks = (_time, _game_clock, _shot_clock, _players, _ball, _baskets)
+    checks = (_time, _game_clock, _shot_clock, _players, _ball_height, _ball, _baskets)
     return next(filter(None, (check(tracking) for check in checks)), None)
 
 
@@ -99,14 +100,14 @@ def _game_clock(tracking: Tracking) -> Fault:
     if (beyond_s > 1).mean() > 0.005:
         return (
             f"its game clock lies up to {np.nanmax(beyond_s):.0f} s outside the period",
-            "Give the seconds left in the period, and check the periods' numbers",
+            "Give the seconds left in the period, and check the rules and the periods' numbers",
         )
     return None
 
 
 def _shot_clock(tracking: Tracking) -> Fault:
     full_s, shown_s = tracking.competition.shot_clock_s, tracking.shot_clock
-    fix = f"Give the seconds left of {full_s:g}, or null where the shot clock is off"
+    fix = f"Give the seconds left of {full_s:g}, or null where it is off, and check the rules"
     ticks_s = np.diff(shown_s)
     if (ticks_s > 0).sum() > max((ticks_s < 0).sum(), _LEAST_FRAMES):
         return "its shot clock counts up", fix
@@ -125,8 +126,9 @@ def _sample(tracking: Tracking) -> Tracking:
 def _in_feet(tracking: Tracking) -> str:
     court = tracking.competition.court
     return (
-        f"Give feet from a corner, with x along the court's {court.length_ft:g} ft "
-        f"and y across its {court.width_ft:g} ft"
+        f"Check the rules, units and origin: for {tracking.competition.name}, positions must come "
+        f"to feet from a corner, with x along the court's {court.length_ft:.4g} ft "
+        f"and y across its {court.width_ft:.4g} ft"
     )
 
 
@@ -158,12 +160,15 @@ def _players(tracking: Tracking) -> Fault:
     return None
 
 
-def _ball(tracking: Tracking) -> Fault:
+def _ball_height(tracking: Tracking) -> Fault:
+    """Tracking without any needs its releases given, which the check of the shots sees to."""
+    if not tracking.has_ball_height:
+        return None
     absent = np.isnan(tracking.ball[:, 2])
     if absent.mean() > 0.5:
         return (
             f"{absent.mean():.0%} of its frames lack the ball or its height",
-            "Use tracking that has the ball in three dimensions",
+            "Give the ball in three dimensions, or leave its height out and give the releases",
         )
     if not _lasts(tracking, _LEAST_PLAY_S):
         return None
@@ -174,9 +179,15 @@ def _ball(tracking: Tracking) -> Fault:
         return (
             f"its ball is mostly {usual_ft:.1f} high and reaches {highest_ft:.1f}, "
             f"as if it {likely}",
-            "Give the ball's height above the floor in feet",
+            "Give the ball's height above the floor in the unit of x and y, or leave it out",
         )
+    return None
+
+
+def _ball(tracking: Tracking) -> Fault:
     sample = _sample(tracking)
+    if np.isnan(sample.ball[:, 0]).mean() > 0.5 or not _lasts(tracking, _LEAST_PLAY_S):
+        return None
     to_ball_ft = np.linalg.norm(sample.positions - sample.ball[:, None, :2], axis=-1)
     nearest_ft = np.nanmedian(np.fmin.reduce(to_ball_ft, axis=1))
     if nearest_ft > 3:
@@ -194,18 +205,28 @@ def _baskets(tracking: Tracking) -> Fault:
     share = (ball[above, 2] - RIM_HEIGHT_FT) / (ball[above, 2] - ball[above + 1, 2])
     drops = ball[above, :2] + share[:, None] * (ball[above + 1, :2] - ball[above, :2])
     far_end = drops[:, 0] > court.length_ft / 2
+    rims, fewest = [], len(drops)
     for basket, at_end in zip(court.baskets, (drops[~far_end], drops[far_end]), strict=True):
         at_end = at_end[:_FRAMES_SAMPLED]
         together = np.linalg.norm(at_end[:, None] - at_end, axis=-1) < RIM_RADIUS_FT
         at_basket = (np.linalg.norm(at_end - basket, axis=1) < RIM_RADIUS_FT).sum()
         most = together.sum(axis=1).max(initial=0)
-        if most >= _LEAST_DROPS and most > 2 * at_basket:
-            rim = at_end[together[together.sum(axis=1).argmax()]].mean(axis=0)
-            if np.linalg.norm(rim - basket) > _RIM_OFF_FT + _STRAY_FT / most:
-                return (
-                    f"its shots drop at ({rim[0]:.1f}, {rim[1]:.1f}) and the basket stands at "
-                    f"({basket[0]:g}, {basket[1]:g}), as if on another court "
-                    "or from another origin",
-                    _in_feet(tracking),
-                )
+        if most < _LEAST_DROPS:
+            continue
+        rim = at_end[together[together.sum(axis=1).argmax()]].mean(axis=0)
+        if most > 2 * at_basket and np.linalg.norm(rim - basket) > _RIM_OFF_FT + _STRAY_FT / most:
+            return (
+                f"its shots drop at ({rim[0]:.1f}, {rim[1]:.1f}) and the basket stands at "
+                f"({basket[0]:g}, {basket[1]:g}), as if on another court or from another origin",
+                _in_feet(tracking),
+            )
+        rims, fewest = [*rims, rim[0]], min(fewest, most)
+    # From centre court, FIBA's baskets each stand only a foot from the NBA's.
+    apart_ft = np.ptp(court.baskets[:, 0])
+    if len(rims) == 2 and abs(np.ptp(rims) - apart_ft) > _RIM_OFF_FT + 2 * _STRAY_FT / fewest:
+        return (
+            f"its shots drop {np.ptp(rims):.1f} ft apart and the baskets stand {apart_ft:.1f} ft "
+            "apart, as if on another court",
+            _in_feet(tracking),
+        )
     return None

@@ -30,6 +30,8 @@ VELOCITY_SPAN_S = 0.12
 SHOT_CLOCK_READ_S = 1.0
 # Where a player whom the cameras lost for the whole window is put: out of the play.
 UNSEEN_PLAYER_FT = (70.0, 0.0, 0.0)
+# What a model is told of a ball that is tracked without a height.
+USUAL_BALL_HEIGHT_FT = 4.0
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ def cut_windows(
         lead_up = cut_lead_up(tracking, release_ms, shooter_id, basket, reach_s)
         tracks, seen_s = lead_up.tracks_ft, lead_up.seen_s
         tracks[seen_s > -ball_hidden_s, BALL] = np.nan
+        if np.isnan(tracks[:, BALL, 2]).all():
+            tracks[:, BALL, 2] = USUAL_BALL_HEIGHT_FT
         scene = _resample(tracks, seen_s, times_s)
         order = _nearest_first(scene[-1, :, :2])
         states[row], player_ids[row] = scene[:, order], lead_up.player_ids[order[:PLAYERS]]

@@ -1,6 +1,8 @@
 """A league with known truth, written as a data folder in the real file formats."""
 
 import datetime
+import re
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,15 +26,18 @@ from nba_shots_dag.simulation.scorer_files import (
     write_csv,
 )
 from nba_shots_dag.simulation.sportvu_files import FAULTS, write_tracking
+from nba_shots_dag.simulation.table_files import write_tables
 from nba_shots_dag.simulation.teams import POSITIONS, Team, invent_teams
 from nba_shots_dag.simulation.truth import Row, read_truth, true_rows, write_truth
 from nba_shots_dag.sources.files.archive import GAME_SUFFIXES
+from nba_shots_dag.sources.tables.statement import GAME_FILE
 
 # The NBA's third digit runs from 1 to 6, so no real game has one of these ids.
 GAME_ID_PREFIX = "00915"
 OPENING_DAY = datetime.date(2015, 10, 27)
 OVERTIME_EVERY = 6
 MAX_PLAYS = 220
+TABLES = "tables"
 # The plays need this much time.
 SHORTEST_SHOT_CLOCK_S, SHORTEST_PERIOD_S = 24, 300
 
@@ -45,7 +50,7 @@ def simulate_league(
     plays_per_game: int = 160,
     teams: int = 6,
     frame_rate_hz: float = 25 / 3,
-    formats: Sequence[str] = GAME_SUFFIXES,
+    formats: Sequence[str] | None = None,
     corrupt: int = 0,
     map_jobs: MapJobs = map,
     play_by_play: str = "v2",
@@ -55,15 +60,21 @@ def simulate_league(
 
     A play gives about one attempt. Games take the suffixes in `formats` in turn, and each is the
     same however many follow it. `corrupt` of the game files are broken, and left out of the truth.
-    There `p_make` is the chance that the outcome was drawn with, `p_situation` the same without the
-    shooter's `skill`, and `release_unix_ms` the stamp of the frame in which the ball left the hand.
+    Another competition than the NBA is written in the open table format, `formats=["tables"]`.
+    In the truth, `p_make` is the chance that the outcome was drawn with, `p_situation` the same
+    without the shooter's `skill`, and `release_unix_ms` the stamp of the release's frame.
     `truth.read_truth` gives the games' possessions, touches, matchups and actions.
     """
     require_setting(0 <= corrupt < games, "a league needs more games than corrupt files")
     require_setting(1 <= plays_per_game <= MAX_PLAYS, f"plays_per_game must be 1 to {MAX_PLAYS}")
     require_setting(2 <= frame_rate_hz <= 100, "frame_rate_hz must be from 2 to 100")
-    known_formats = bool(formats) and set(formats) <= set(GAME_SUFFIXES)
-    require_setting(known_formats, f"formats must be some of {', '.join(GAME_SUFFIXES)}")
+    if formats is None:
+        formats = GAME_SUFFIXES if competition == NBA else (TABLES,)
+    formats = tuple(formats)
+    require_setting(
+        not corrupt if formats == (TABLES,) else set() < set(formats) <= set(GAME_SUFFIXES),
+        f"formats must be some of {', '.join(GAME_SUFFIXES)}, or {TABLES} alone and not corrupt",
+    )
     require_setting(play_by_play in PLAY_BY_PLAY_WRITERS, "play_by_play must be v2 or v3")
     require_setting(
         competition.shot_clock_s >= SHORTEST_SHOT_CLOCK_S
@@ -85,8 +96,8 @@ def simulate_league(
     )
     mark_as_simulated(folder)
     truths, charts = zip(*map_jobs(league.write_game, range(games)), strict=True)
-    rows = (row for chart in charts for row in chart)
-    write_csv(folder / "shots" / "shots.csv", SHOT_CHART_COLUMNS, rows)
+    if rows := [row for chart in charts for row in chart]:
+        write_csv(folder / "shots" / "shots.csv", SHOT_CHART_COLUMNS, rows)
     write_truth(folder, [truth for number, truth in enumerate(truths) if number not in faults])
     return read_truth(folder, "attempts")
 
@@ -127,7 +138,11 @@ class _League:
         step_s = round(frames / self.frame_rate_hz, 9)
         game = Game((home, away), self.competition, step_s, Random(f"{self.seed} {number}"))
         play_periods(game, self.plays_per_game, overtime=number % OVERTIME_EVERY == 1)
-        recording = record(game, f"{GAME_ID_PREFIX}{number + 1:05}", date, frames)
+        recording = record(game, self._game_id(number), date, frames)
+        if self.formats == (TABLES,):
+            shutil.rmtree(self.folder / recording.game_id, ignore_errors=True)
+            name = write_tables(self.folder, recording, camera_rng).name
+            return true_rows(recording, f"{name}/{GAME_FILE}"), []
 
         fault = self.faults.get(number)
         suffix = ".7z" if fault else self.formats[number % len(self.formats)]
@@ -135,6 +150,12 @@ class _League:
         write_tracking(self.folder / name, recording, fault, camera_rng)
         PLAY_BY_PLAY_WRITERS[self.play_by_play](self.folder / "events", recording)
         return true_rows(recording, name), list(shot_chart(recording, chart_rng))
+
+    def _game_id(self, number: int) -> str:
+        if self.formats != (TABLES,):
+            return f"{GAME_ID_PREFIX}{number + 1:05}"
+        league = "-".join(re.findall("[a-z0-9]+", self.competition.name.lower()))
+        return f"sim-{league[:40]}-{number + 1:03}"
 
     def _fixture(self, number: int) -> tuple[datetime.date, Team, Team]:
         """A round robin: one team stays put, the others rotate past it, one round a day."""

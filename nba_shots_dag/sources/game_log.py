@@ -28,6 +28,7 @@ ATTEMPT_COLUMNS = EVENT_COLUMNS | {
     "chart_x_ft": "float64",
     "chart_y_ft": "float64",
 }
+RIVAL_COLUMN = {"rival_p_make": "float64"}
 SHOOTING_FOUL_COLUMNS = EVENT_COLUMNS | dict.fromkeys(
     ["fouler_id", "fouler_team_id", "drawn_by_id", "drawn_by_team_id"], "Int64"
 )
@@ -70,7 +71,7 @@ class GameLog:
         attempts = attempts_in(table)
         if extras is not None:
             attempts = attempts.merge(extras, how="left", on="event_id")
-        rival = {"rival_p_make": "float64"} if "rival_p_make" in attempts else {}
+        rival = RIVAL_COLUMN if "rival_p_make" in attempts else {}
         return cls(
             in_order_of_play(attempts, game_id, ATTEMPT_COLUMNS | rival),
             in_order_of_play(shooting_fouls_in(table), game_id, SHOOTING_FOUL_COLUMNS),

@@ -42,6 +42,8 @@ class Provider:
     """None if the NBA's play-by-play and shot charts are its log."""
     fetch: Callable[[Order], None] | None = None
     """Downloads its public games, if it has any."""
+    lead_file: str | None = None
+    """The name of a file that makes its neighbours recognisable, if the provider needs one."""
 
 
 @dataclass(frozen=True)

@@ -105,7 +105,9 @@ def _look(home: Home, data: Path) -> list[Found]:
         return _Entry(READER_VERSION, states[name], found)
 
     paths = data_files(data)
-    states = {path.relative_to(data).as_posix(): file_state(path) for path in paths}
+    leads = {provider.lead_file for provider in PROVIDERS}
+    led = {path.parent for path in paths if path.name in leads}
+    states = {p.relative_to(data).as_posix(): [*file_state(p), int(p.parent in led)] for p in paths}
     stale = [name for name, state in states.items() if not _is_fresh(known.get(name), state)]
     with ThreadPoolExecutor(min(worker_count(), 4)) as pool:
         fresh = known | dict(zip(stale, pool.map(opened, stale), strict=True))

@@ -7,6 +7,7 @@ import gzip
 import hashlib
 import io
 import lzma
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -73,6 +74,12 @@ def members(path: Path) -> list[Path]:
 def file_on_disk(path: Path) -> Path:
     """The zip archive that holds this member, or else the file itself."""
     return next((p for p in path.parents if p.suffix.lower() == ".zip" and p.is_file()), path)
+
+
+def is_beside(path: Path, name: str) -> bool:
+    """Whether a file of that name lies in the same folder, on the disk or in a zip archive."""
+    outer, other = file_on_disk(path), path.with_name(name)
+    return os.path.lexists(other) if outer == path else other in members(outer)
 
 
 def file_state(path: Path) -> list[int]:

@@ -43,7 +43,10 @@ SHOTS = Table(
         Column("release_clock", "DOUBLE", "Seconds left in the period at the release.", _PERIOD_S),
         Column("release_unix_ms", "BIGINT", "Time stamp of the release frame."),
         Column(
-            "release_certainty", "DOUBLE", "How sure the release frame is; higher is surer.", (0, 1)
+            "release_certainty",
+            "DOUBLE",
+            "How sure the release frame is; higher is surer. NULL if the provider gave it.",
+            (0, 1),
         ),
         Column(
             "basket", "INTEGER", "The basket attacked: 0 near the origin, 1 at the far end.", (0, 1)
@@ -128,12 +131,18 @@ SHOTS = Table(
             "How far to the shooter's right of the rim's centre. Negative is to his left.",
             _MISS_FT,
         ),
+        Column(
+            "rival_p_make",
+            "DOUBLE",
+            "The provider's own chance that it goes in, if it has one. No model sees it.",
+            (0, 1),
+        ),
     ),
 )
 
 _ONLY_OF_LOGGED_SHOTS = (
     "points", "action_type", "assisted", "assister_id", "blocked", "chart_x_ft",
-    "chart_y_ft", "fouled", *ARC_COLUMNS,
+    "chart_y_ft", "fouled", "rival_p_make", *ARC_COLUMNS,
 )  # fmt: skip
 
 FOULED_MISSES = Table(
