@@ -69,11 +69,13 @@ _QUERIES = {
 _IDS = {"shots": "event_id", "actions": "action_id", "possessions": "possession_id"}
 
 
-def clip_rows(selection: Selection, grain: Grain, limit: int | None = None) -> list[Row]:
+def clip_rows(
+    selection: Selection, grain: Grain, limit: int | None = None, number: int | None = None
+) -> list[Row]:
     """Every row has its `clip` as GAME:NUMBER, its `path` in the explorer, and `what` in words.
 
     An action's `event_id` is the shot that came off it. A possession's is its last shot, free throw
-    or turnover. Shots have the columns of `similar_plays` too.
+    or turnover. Shots have the columns of `similar_plays` too. `number` keeps only that clip.
     """
     rows = selection.warehouse.rows(
         f"""WITH picked AS MATERIALIZED (
@@ -84,10 +86,12 @@ def clip_rows(selection: Selection, grain: Grain, limit: int | None = None) -> l
                     SELECT game_id, game_date, competition, season, playoffs
                     FROM games WHERE status = 'ok'
                 ) USING (game_id)
+                WHERE $number IS NULL OR {_IDS[grain]} = $number
                 ORDER BY game_date DESC, game_id DESC, {_ORDER[grain]} LIMIT $limit
             )
         ) SELECT * EXCLUDE (place) FROM ({_QUERIES[grain]}) ORDER BY place""",
         limit=limit,
+        number=number,
     )
     names = {player.id: player.name for player in players(selection.warehouse)}
     in_words = {"shots": _shot, "actions": _action, "possessions": _possession}[grain]

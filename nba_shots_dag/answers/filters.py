@@ -74,6 +74,10 @@ class Filters:
         "defender", "player", "shots", "defender_id = {}", "guarded by {}",
         "The defender nearest to the shot. In a list of actions, the handler's defender.",
     )] = None
+    screener_defender: Annotated[Name | None, Filter(
+        "screener-defender", "player", "actions", "partner_defender_id = {}",
+        "the screener guarded by {}", "Who guarded the screener.",
+    )] = None
     style: Annotated[str | None, Filter(
         "style", "choice", "shots", "style = {}", "{}",
         "The kind of shot, by the tracking. All but close are from 10 ft or more.", STYLES,

@@ -1,8 +1,15 @@
 """Finding a game from what people type."""
 
 import re
+from typing import Any
 
-from nba_shots_dag.answers.names import LONGEST_NAME, MOST_CANDIDATES, NotFoundError, find_team
+from nba_shots_dag.answers.names import (
+    LONGEST_NAME,
+    MOST_CANDIDATES,
+    NotFoundError,
+    matching,
+    teams,
+)
 from nba_shots_dag.warehouse.reader import Warehouse
 
 _DAY = r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b"
@@ -28,7 +35,7 @@ def find_game_id(warehouse: Warehouse, typed: str) -> str:
     if by_id and by_id[0]["status"] != "ok":
         raise NotFoundError(f"Game {by_id[0]['game_id']} was rejected. {by_id[0]['reason']}")
     games = [game for game in games if game["status"] == "ok"]
-    fitting = [g for g in by_id if g in games] or _described(warehouse, typed[:LONGEST_NAME], games)
+    fitting = [g for g in by_id if g in games] or games_described(warehouse, typed)
     if len(fitting) == 1:
         return fitting[0]["game_id"]
     quoted = f'"{typed[:60]}"'
@@ -46,17 +53,23 @@ def find_game_id(warehouse: Warehouse, typed: str) -> str:
     )
 
 
-def _described(warehouse: Warehouse, typed: str, games: list[dict]) -> list[dict]:
-    days = re.findall(_DAY, typed)
-    rest, wants_last = re.subn(r"(?i)\blast\b", "", re.sub(_DAY, "", typed))
+def games_described(warehouse: Warehouse, typed: str) -> list[dict[str, Any]]:
+    """The games that have these teams and this date, latest first. "last" keeps only that one.
+
+    Each has its `game_id`, `date` and `teams`, such as WAS at TOR.
+    """
+    days = set(re.findall(_DAY, typed[:LONGEST_NAME]))
+    rest, wants_last = re.subn(r"(?i)\blast\b", "", re.sub(_DAY, "", typed[:LONGEST_NAME]))
+    known = teams(warehouse)
     names = [name for name in re.split(_BETWEEN_TEAMS, rest) if name.strip()]
-    try:
-        teams = {find_team(warehouse, name.strip()).id for name in names}
-    except NotFoundError:
-        return []
+    # A name that fits no team may be two, as in "heat raptors".
+    names = [part for name in names for part in ([name] if matching(name, known) else name.split())]
+    candidates = [{team.id for team in matching(name, known)} for name in names]
     fitting = [
         game
-        for game in games
-        if teams <= {game["home_team_id"], game["away_team_id"]} and set(days) <= {game["date"]}
+        for game in warehouse.rows(_GAMES)
+        if game["status"] == "ok"
+        and days <= {game["date"]}
+        and all(ids & {game["home_team_id"], game["away_team_id"]} for ids in candidates)
     ]
     return fitting[:1] if wants_last else fitting
