@@ -10,6 +10,7 @@ from nba_shots_dag.cli.explain import explain
 from nba_shots_dag.cli.explore import explore
 from nba_shots_dag.cli.export import export
 from nba_shots_dag.cli.fetch import fetch
+from nba_shots_dag.cli.game import game
 from nba_shots_dag.cli.run import run
 from nba_shots_dag.cli.scout import scout
 from nba_shots_dag.cli.settings import settings
@@ -21,7 +22,7 @@ from nba_shots_dag.threads import keep_process_to_one_thread
 
 COMMANDS: list[Callable[..., None]] = [
     *(run, demo, fetch, export, ui, settings),
-    *(clips, similar_plays, similar_players, explain, scout, explore),
+    *(game, clips, similar_plays, similar_players, explain, scout, explore),
 ]
 
 app = typer.Typer(

@@ -1,0 +1,126 @@
+"""After the game: did we deserve it, where did the gap come from, and who made it?"""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from nba_shots_dag.answers import game_credit, game_score
+from nba_shots_dag.answers.clip_rows import clip_rows, shot_in_words
+from nba_shots_dag.answers.filters import Filters
+from nba_shots_dag.answers.game_score import Chances, Row
+from nba_shots_dag.answers.game_words import gap_rows, score_of, surnames, verdict
+from nba_shots_dag.answers.games import find_game_id
+from nba_shots_dag.answers.names import players
+from nba_shots_dag.answers.selection import Selection, select
+from nba_shots_dag.reports.page import render_page
+from nba_shots_dag.warehouse.reader import Warehouse
+
+_SIDES = """
+SELECT team_id, coalesce(abbreviation, team_id::TEXT) AS team,
+    coalesce(name, 'Team ' || team_id) AS name, home, points, doubts
+FROM (
+    SELECT unnest([away_team_id, home_team_id]) AS team_id, unnest([false, true]) AS home,
+        unnest([away_points, home_points]) AS points, doubts
+    FROM games WHERE game_id = $game AND status = 'ok'
+) LEFT JOIN teams USING (team_id) ORDER BY home"""
+_EVENTS = """
+SELECT events.*, events.team_id = possessions.team_id AS in_attack
+FROM (FROM events WHERE game_id = $game) AS events
+LEFT JOIN (FROM possessions WHERE game_id = $game) AS possessions USING (game_id, possession_id)"""
+
+
+@dataclass(frozen=True)
+class GameReport:
+    selection: Selection
+    teams: list[dict[str, Any]]
+    """The visitors, then the home team. docs/games.md lists the keys."""
+    margins: Chances
+    """The chance of each lead for the home team, were the shots taken again. Empty if unknown."""
+    warnings: list[str]
+
+    @property
+    def verdict(self) -> str:
+        return verdict(*self.teams)
+
+    @property
+    def page(self) -> str:
+        warehouse = self.selection.warehouse
+        context = {
+            "report": self,
+            "gap": gap_rows(*self.teams),
+            "filters": Filters(games=self.selection.asked.games),
+            "home_folder": warehouse.home.root,
+            "score_of": score_of,
+            "surnames": surnames,
+            "shot_in_words": shot_in_words,
+        }
+        return render_page("game.html", context, **warehouse.provenance.banners)
+
+
+def game_report(warehouse: Warehouse, game: str) -> GameReport:
+    """The report on a game, named by its id or as `find_game_id` allows."""
+    game_id = find_game_id(warehouse, game)
+    selection = select(warehouse, Filters(games=(game_id,)))
+    sides, events = (warehouse.rows(sql, game=game_id) for sql in (_SIDES, _EVENTS))
+    shots = clip_rows(selection, "shots")
+    possessions = warehouse.rows(f"FROM {selection.sql('possessions')} ORDER BY possession_id")
+    names = {event["player_id"]: event["player_name"] for event in events if event["player_name"]}
+    names |= {player.id: player.name for player in players(warehouse)}
+
+    own_shots, own_events = ([_of(rows, side) for side in sides] for rows in (shots, events))
+    points = [side["points"] for side in sides]
+    tallies = list(map(game_score.tally, own_shots, own_events, points))
+    is_valued = game_score.expected_from_the_field(shots) is not None
+    scores = list(map(game_score.score_chances, tallies, own_shots)) if is_valued else [{}, {}]
+    margins = [game_score.margin_chances(*scores), game_score.margin_chances(*scores[::-1])]
+
+    teams = []
+    for us, them in ((0, 1), (1, 0)):
+        tracked = [shot["tracked"] for shot in own_shots[us]]
+        teams.append(
+            {
+                "game_id": game_id,
+                "date": str(selection.games[0]["game_date"]),
+                **{key: sides[us][key] for key in ("team_id", "team", "name", "home")},
+                **asdict(tallies[us]),
+                "deserved_points": tallies[us].deserved_points if is_valued else None,
+                **_spread(scores[us], margins[us]),
+                "gap": game_score.divide_gap(tallies[us], tallies[them]),
+                "tracked_share": selection.games[0]["tracked_share"],
+                "shots_tracked_share": sum(tracked) / len(tracked) if tracked else None,
+                "players": game_credit.creators(own_shots[us], own_events[us], names),
+                "line_ups": game_credit.line_ups(sides[us]["team_id"], possessions, shots, names),
+                "worst_decisions": game_credit.worst_decisions(own_shots[us]),
+                "worst_looks_conceded": game_credit.best_looks(own_shots[them]),
+            }
+        )
+    warnings = _warnings(sides[0]["doubts"], bool(events), is_valued)
+    return GameReport(selection, teams, margins[1], warnings)
+
+
+def _of(rows: list[dict[str, Any]], side: Row) -> list[dict[str, Any]]:
+    return [row for row in rows if row["team_id"] == side["team_id"]]
+
+
+def _spread(scores: Chances, margins: Chances) -> dict[str, Any]:
+    if not scores:
+        return dict.fromkeys(("deserved_range", "margin_range", "win_chance"))
+    return {
+        "deserved_range": game_score.middle_range(scores),
+        "margin_range": game_score.middle_range(margins),
+        "win_chance": game_score.win_chance(margins),
+    }
+
+
+def _warnings(doubts: list[str], is_logged: bool, is_valued: bool) -> list[str]:
+    warnings = [f"In doubt about this game: {'; '.join(doubts)}."] if doubts else []
+    if not is_logged:
+        warnings.append(
+            "This home holds no play-by-play of this game, so free throws, turnovers, rebounds and "
+            "line-ups are unknown. Put it in the data folder, and use `nba-shots run DATA`."
+        )
+    if not is_valued:
+        warnings.append(
+            "This game's shots have not all been valued, so it has no deserved score. "
+            "`nba-shots run DATA` values them, once it has enough games to train a shot model."
+        )
+    return warnings
