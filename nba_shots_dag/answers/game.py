@@ -1,13 +1,13 @@
 """After the game: did we deserve it, where did the gap come from, and who made it?"""
 
 from dataclasses import asdict, dataclass
+from statistics import NormalDist
 from typing import Any
 
-from nba_shots_dag.answers import game_credit, game_score
+from nba_shots_dag.answers import game_credit, game_score, game_words
 from nba_shots_dag.answers.clip_rows import clip_rows, shot_in_words
 from nba_shots_dag.answers.filters import Filters
-from nba_shots_dag.answers.game_score import Chances, Row
-from nba_shots_dag.answers.game_words import gap_rows, score_of, surnames, verdict
+from nba_shots_dag.answers.game_score import Prices, Row, Tally
 from nba_shots_dag.answers.games import find_game_id
 from nba_shots_dag.answers.names import players
 from nba_shots_dag.answers.selection import Selection, select
@@ -33,24 +33,20 @@ class GameReport:
     selection: Selection
     teams: list[dict[str, Any]]
     """The visitors, then the home team. docs/games.md lists the keys."""
-    margins: Chances
-    """The chance of each lead for the home team, were the shots taken again. Empty if unknown."""
     warnings: list[str]
 
     @property
     def verdict(self) -> str:
-        return verdict(*self.teams)
+        return game_words.verdict(*self.teams)
 
     @property
     def page(self) -> str:
         warehouse = self.selection.warehouse
         context = {
             "report": self,
-            "gap": gap_rows(*self.teams),
+            "words": game_words,
             "filters": Filters(games=self.selection.asked.games),
             "home_folder": warehouse.home.root,
-            "score_of": score_of,
-            "surnames": surnames,
             "shot_in_words": shot_in_words,
         }
         return render_page("game.html", context, **warehouse.provenance.banners)
@@ -69,9 +65,8 @@ def game_report(warehouse: Warehouse, game: str) -> GameReport:
     own_shots, own_events = ([_of(rows, side) for side in sides] for rows in (shots, events))
     points = [side["points"] for side in sides]
     tallies = list(map(game_score.tally, own_shots, own_events, points))
-    is_valued = game_score.expected_from_the_field(shots) is not None
-    scores = list(map(game_score.score_chances, tallies, own_shots)) if is_valued else [{}, {}]
-    margins = [game_score.margin_chances(*scores), game_score.margin_chances(*scores[::-1])]
+    prices = Prices.of(tallies)
+    parts = list(map(prices.parts, tallies, own_shots))
 
     teams = []
     for us, them in ((0, 1), (1, 0)):
@@ -82,33 +77,41 @@ def game_report(warehouse: Warehouse, game: str) -> GameReport:
                 "date": str(selection.games[0]["game_date"]),
                 **{key: sides[us][key] for key in ("team_id", "team", "name", "home")},
                 **asdict(tallies[us]),
-                "deserved_points": tallies[us].deserved_points if is_valued else None,
-                **_spread(scores[us], margins[us]),
-                "gap": game_score.divide_gap(tallies[us], tallies[them]),
+                **_deserved(prices, tallies[us], tallies[them], own_shots[us], own_shots[them]),
+                "gap": game_score.gap_between(parts[us], parts[them]),
                 "tracked_share": selection.games[0]["tracked_share"],
                 "shots_tracked_share": sum(tracked) / len(tracked) if tracked else None,
                 "players": game_credit.creators(own_shots[us], own_events[us], names),
-                "line_ups": game_credit.line_ups(sides[us]["team_id"], possessions, shots, names),
+                "line_ups": game_credit.line_ups(
+                    sides[us]["team_id"], possessions, shots, names, prices
+                ),
                 "worst_decisions": game_credit.worst_decisions(own_shots[us]),
                 "worst_looks_conceded": game_credit.best_looks(own_shots[them]),
             }
         )
-    warnings = _warnings(sides[0]["doubts"], bool(events), is_valued)
-    return GameReport(selection, teams, margins[1], warnings)
+    warnings = _warnings(sides[0]["doubts"], bool(events), prices.is_valued)
+    return GameReport(selection, teams, warnings)
 
 
 def _of(rows: list[dict[str, Any]], side: Row) -> list[dict[str, Any]]:
     return [row for row in rows if row["team_id"] == side["team_id"]]
 
 
-def _spread(scores: Chances, margins: Chances) -> dict[str, Any]:
-    if not scores:
-        return dict.fromkeys(("deserved_range", "margin_range", "win_chance"))
-    return {
-        "deserved_range": game_score.middle_range(scores),
-        "margin_range": game_score.middle_range(margins),
-        "win_chance": game_score.win_chance(margins),
-    }
+def _deserved(
+    prices: Prices, own: Tally, other: Tally, shots: list[Any], conceded: list[Any]
+) -> dict[str, float | None]:
+    """A sum of some eighty shots is as good as normal, so a mean and a deviation describe it."""
+    keys = ("deserved_points", "deserved_sd", "deserved_margin", "margin_sd", "win_chance")
+    if not prices.is_valued:
+        return dict.fromkeys(keys)
+    points = own.score - prices.making(shots)
+    margin = points - (other.score - prices.making(conceded))
+    margin_sd = prices.making_sd(shots + conceded)
+    # Without free throws, the score from the field does not tell who won.
+    is_known = own.turnovers is not None and margin_sd > 0
+    win_chance = NormalDist().cdf(margin / margin_sd) if is_known else None
+    figures = points, prices.making_sd(shots), margin, margin_sd, win_chance
+    return dict(zip(keys, figures, strict=True))
 
 
 def _warnings(doubts: list[str], is_logged: bool, is_valued: bool) -> list[str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from nba_shots_dag.answers.game_score import Row, expected_from_the_field
+from nba_shots_dag.answers.game_score import Prices, Row, worth
 
 WORST_DECISIONS = 3
 WORST_LOOKS_OF_A_VALUE = 2
@@ -15,8 +15,8 @@ def creators(
 ) -> list[dict[str, Any]]:
     """Each player who shot or passed for a shot, by the points that he created, most first.
 
-    His `deserved_points` add up to the team's. He `set_up` the tracked shots that came straight
-    off his pass, made or not, and `set_up_points` is what they were worth.
+    `expected_points` is the worth of his attempts, with the free throws that he made. He `set_up`
+    the tracked shots that came straight off his pass, and `set_up_points` is what they were worth.
     """
     throws = [event for event in events if event["kind"] == "free_throw"]
     assists = [event["other_player_id"] for event in events if event["detail"] == "assisted"]
@@ -28,13 +28,13 @@ def creators(
         own = [shot for shot in shots if shot["shooter_id"] == player_id]
         fed = [shot["full_expected_points"] for shot in passed if shot["passer_id"] == player_id]
         thrown_in = sum(bool(each["made"]) for each in throws if each["player_id"] == player_id)
-        expected = expected_from_the_field(own)
+        expected = worth(own)
         players.append(
             {
                 "player_id": player_id,
                 "player": names.get(player_id, f"Player {player_id}"),
-                "points": _field_points(own) + thrown_in,
-                "deserved_points": None if expected is None else expected + thrown_in,
+                "points": sum(shot["points"] for shot in own if shot["made"]) + thrown_in,
+                "expected_points": None if expected is None else expected + thrown_in,
                 "attempts": sum(not shot["fouled_miss"] for shot in own),
                 "made": sum(shot["made"] for shot in own),
                 "assists": assists.count(player_id) if events else None,
@@ -47,7 +47,11 @@ def creators(
 
 
 def line_ups(
-    team_id: int, possessions: Sequence[Row], shots: Sequence[Row], names: Mapping[int, str]
+    team_id: int,
+    possessions: Sequence[Row],
+    shots: Sequence[Row],
+    names: Mapping[int, str],
+    prices: Prices,
 ) -> list[dict[str, Any]]:
     """A team's line-ups, the most used first. `possessions` and `shots` are both teams'.
 
@@ -59,7 +63,7 @@ def line_ups(
         played[tuple(sorted(five))].append(possession)
     rows = [
         {"player_ids": list(five), "players": [names.get(id, f"Player {id}") for id in five]}
-        | _record(team_id, own, shots)
+        | _record(team_id, own, shots, prices)
         for five, own in played.items()
         if len(five) == 5
     ]
@@ -67,17 +71,20 @@ def line_ups(
 
 
 def worst_decisions(shots: Sequence[Row]) -> list[Row]:
-    """The tracked shots that were worth least to their own shooter, against playing on."""
+    """The tracked shots that were worth least to their own shooter, against playing on.
+
+    One that drew a foul is left out: the contact may be why he shot.
+    """
 
     def cost(shot: Row) -> float:
         return shot["waiting_points"] - shot["shooter_expected_points"]
 
-    judged = [shot for shot in shots if shot["tracked"] and shot["waiting_points"] is not None]
+    judged = [s for s in shots if s["tracked"] and s["waiting_points"] and s["fouled"] is False]
     return sorted((s for s in judged if cost(s) > 0), key=cost, reverse=True)[:WORST_DECISIONS]
 
 
 def best_looks(shots: Sequence[Row]) -> list[Row]:
-    """The tracked twos and threes that were worth most. Among all shots, only lay-ups would show."""
+    """The tracked twos and threes that were worth most. Ranked as one, all would be lay-ups."""
     valued = [shot for shot in shots if shot["tracked"] and shot["full_expected_points"]]
     valued.sort(key=lambda shot: -shot["full_expected_points"])
     return [
@@ -87,16 +94,14 @@ def best_looks(shots: Sequence[Row]) -> list[Row]:
     ]
 
 
-def _field_points(shots: Sequence[Row]) -> int:
-    return sum(shot["points"] for shot in shots if shot["made"])
-
-
 def _created(player: Row) -> float:
-    own = player["points"] if player["deserved_points"] is None else player["deserved_points"]
+    own = player["points"] if player["expected_points"] is None else player["expected_points"]
     return own + (player["set_up_points"] or 0)
 
 
-def _record(team_id: int, possessions: Sequence[Row], shots: Sequence[Row]) -> dict[str, Any]:
+def _record(
+    team_id: int, possessions: Sequence[Row], shots: Sequence[Row], prices: Prices
+) -> dict[str, Any]:
     points = {True: 0, False: 0}
     for possession in possessions:
         attacks = possession["team_id"] == team_id
@@ -107,17 +112,15 @@ def _record(team_id: int, possessions: Sequence[Row], shots: Sequence[Row]) -> d
         [s for s in shots if s["possession_id"] in ids and s[side] == team_id]
         for side in ("team_id", "opponent_id")
     )
-    expected, conceded = expected_from_the_field(ours), expected_from_the_field(theirs)
-    deserved = None
-    if expected is not None and conceded is not None:
-        making = (_field_points(ours) - expected) - (_field_points(theirs) - conceded)
-        deserved = points[True] - points[False] - making
+    margin = points[True] - points[False]
+    deserved = margin - prices.making(ours) + prices.making(theirs) if prices.is_valued else None
     seconds = sum(possession["seconds"] for possession in possessions)
     tracked_s = sum(each["seconds"] * (each["tracked_share"] or 0) for each in possessions)
     return {
         "possessions": len(possessions),
         "points": points[True],
         "opponent_points": points[False],
+        "margin": margin,
         "deserved_margin": deserved,
         "tracked_share": tracked_s / seconds if seconds else None,
     }

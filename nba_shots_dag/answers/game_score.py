@@ -1,32 +1,31 @@
 """The score that a game's shots deserved, and how the gap between the teams divides.
 
-A team deserves what typical shooters would have scored from its field-goal attempts, and the free
-throws that it really made. So true less deserved is shot making, and nothing else.
-
-Let `usual` be the mean worth of an attempt in this game. Every attempt, trip to the line and
+Let `shot` be the mean worth of an attempt in this game. Every attempt, trip to the line and
 turnover uses up a possession, and every offensive rebound gives one back. A team's points are then
+exactly the sum of
 
-    shot_quality   worth of its attempts - usual x attempts
-    shot_making    points from the field - worth of its attempts
-    turnovers      - usual x turnovers
-    rebounds       usual x offensive rebounds
-    free_throws    free throws made - usual x trips
-    possessions    usual x (attempts + trips + turnovers - offensive rebounds)
+    shot_quality   worth of its attempts - shot x attempts
+    shot_making    points from the field - worth of its attempts + second chances
+    turnovers      - shot x turnovers
+    rebounds       shot x offensive rebounds - second chances
+    free_throws    free throws made - shot x trips
+    possessions    shot x (attempts + trips + turnovers - offensive rebounds)
 
-exactly, and a part of the gap is one team's less the other's. The last is small, as teams take
-turns. Misses bring more chances to rebound, so a cold night flatters `rebounds` a little.
+and a part of the gap is one team's less the other's. The last is small, as the teams take turns.
+
+`second chances` is what the team got back from missing more than typical shooters would, at this
+game's rate of offensive rebounds. Without it, a cold night would seem to deserve both the baskets
+that were missed and the shots that came from their rebounds.
+
+A team deserves its true score less its shot making. Free throws count as they fell.
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 Row = Mapping[str, Any]
-# The chance of each whole number.
-Chances = dict[int, float]
-RANGE = 0.8
 
 
 @dataclass(frozen=True)
@@ -53,14 +52,9 @@ class Tally:
         """The true score, or without play-by-play the part of it that came from the field."""
         return self.field_points if self.points is None else self.points
 
-    @property
-    def deserved_points(self) -> float | None:
-        if self.expected_field_points is None:
-            return None
-        return self.score - self.field_points + self.expected_field_points
 
-
-def expected_from_the_field(shots: Iterable[Row]) -> float | None:
+def worth(shots: Iterable[Row]) -> float | None:
+    """What typical shooters would score from the field. None unless every attempt is valued."""
     worths = [shot["expected_field_points"] for shot in shots if not shot["fouled_miss"]]
     return None if None in worths else sum(worths)
 
@@ -69,7 +63,7 @@ def tally(shots: Sequence[Row], events: Sequence[Row], points: int | None) -> Ta
     """From a team's own shots and events, and its final score."""
     attempts = [shot for shot in shots if not shot["fouled_miss"]]
     baskets = [shot["points"] for shot in attempts if shot["made"]]
-    field = len(attempts), len(baskets), sum(baskets), expected_from_the_field(shots)
+    field = len(attempts), len(baskets), sum(baskets), worth(shots)
     if not events:
         return Tally(*field, points)
     throws = [event for event in events if event["kind"] == "free_throw"]
@@ -92,42 +86,70 @@ def tally(shots: Sequence[Row], events: Sequence[Row], points: int | None) -> Ta
     )
 
 
-def divide_gap(own: Tally, other: Tally) -> dict[str, float]:
-    """The parts of `own.score - other.score`, which add up to it.
+@dataclass(frozen=True)
+class Prices:
+    """What things were worth in one game, over both teams."""
 
-    Without a model, `shooting` stands for both quality and making. Without play-by-play, `attempts`
-    stands for all else. `unlogged` appears only if the logged plays miss the final score.
-    """
-    worths = [team.expected_field_points for team in (own, other)]
-    known = [worth for worth in worths if worth is not None]
-    is_valued = len(known) == len(worths)
-    total = sum(known) if is_valued else own.field_points + other.field_points
-    usual = total / max(own.attempts + other.attempts, 1)
-    ours, theirs = (_parts(team, usual, is_valued) for team in (own, other))
-    return {
-        part: ours.get(part, 0) - theirs.get(part, 0)
-        for part in ours | theirs
-        if part != "unlogged" or ours[part] != theirs[part]
-    }
+    shot: float
+    """An attempt: as the model has it, or else as it was scored."""
+    miss: float
+    """A miss, through the chance of its rebound. 0 without play-by-play."""
+    is_valued: bool
+
+    @classmethod
+    def of(cls, teams: Sequence[Tally]) -> Self:
+        worths = [t.expected_field_points for t in teams if t.expected_field_points is not None]
+        is_valued = len(worths) == len(teams)
+        total = sum(worths if is_valued else (team.field_points for team in teams))
+        shot = total / max(sum(team.attempts for team in teams), 1)
+        rebounds = sum(team.offensive_rebounds or 0 for team in teams)
+        misses = sum(team.attempts - team.made for team in teams)
+        return cls(shot, shot * rebounds / max(misses, rebounds, 1), is_valued)
+
+    def making(self, shots: Iterable[Row]) -> float:
+        """The points by which these shots beat typical shooters', net of second chances."""
+        return sum((made - p_make) * stake for made, p_make, stake in self._bets(shots))
+
+    def making_sd(self, shots: Iterable[Row]) -> float:
+        """How far luck alone moves `making`, if each shot falls independently."""
+        return math.sqrt(sum(p * (1 - p) * stake**2 for _, p, stake in self._bets(shots)))
+
+    def parts(self, team: Tally, shots: Sequence[Row]) -> dict[str, float]:
+        """The parts of a team's score, which add up to it.
+
+        Without a model, `shooting` stands for both quality and making. Without play-by-play,
+        `attempts` stands for all else. `unlogged` is what the logged plays miss of the final score.
+        """
+        if self.is_valued:
+            quality = (team.expected_field_points or 0) - self.shot * team.attempts
+            parts = {"shot_quality": quality, "shot_making": self.making(shots)}
+        else:
+            parts = {"shooting": team.field_points - self.shot * team.attempts}
+        second_chances = sum(parts.values()) - (team.field_points - self.shot * team.attempts)
+        counts = team.trips, team.turnovers, team.offensive_rebounds, team.free_throws_made
+        trips, turnovers, rebounds, throws_made = (count or 0 for count in counts)
+        if team.trips is None:
+            parts["attempts"] = self.shot * team.attempts
+        else:
+            parts["turnovers"] = -self.shot * turnovers
+            parts["rebounds"] = self.shot * rebounds - second_chances
+            parts["free_throws"] = throws_made - self.shot * trips
+            parts["possessions"] = self.shot * (team.attempts + trips + turnovers - rebounds)
+        return parts | {"unlogged": team.score - team.field_points - throws_made}
+
+    def _bets(self, shots: Iterable[Row]) -> list[tuple[bool, float, float]]:
+        """Each attempt's outcome, its chance, and what a make is worth over a miss."""
+        return [
+            (s["made"], s["expected_field_points"] / s["points"], s["points"] - self.miss)
+            for s in shots
+            if not s["fouled_miss"]
+        ]
 
 
-def _parts(team: Tally, usual: float, is_valued: bool) -> dict[str, float]:
-    worth = team.expected_field_points or 0
-    parts = (
-        {"shot_quality": worth - usual * team.attempts, "shot_making": team.field_points - worth}
-        if is_valued
-        else {"shooting": team.field_points - usual * team.attempts}
-    )
-    counts = team.trips, team.turnovers, team.offensive_rebounds, team.free_throws_made
-    trips, turnovers, rebounds, throws_made = (count or 0 for count in counts)
-    if team.trips is None:
-        parts["attempts"] = usual * team.attempts
-    else:
-        parts["turnovers"] = -usual * turnovers
-        parts["rebounds"] = usual * rebounds
-        parts["free_throws"] = throws_made - usual * trips
-        parts["possessions"] = usual * (team.attempts + trips + turnovers - rebounds)
-    return parts | {"unlogged": team.score - team.field_points - throws_made}
+def gap_between(own: Mapping[str, float], other: Mapping[str, float]) -> dict[str, float]:
+    """One team's parts less the other's. `unlogged` is left out where it is level, as is usual."""
+    gap = {part: own.get(part, 0) - other.get(part, 0) for part in {**own, **other}}
+    return {part: points for part, points in gap.items() if points or part != "unlogged"}
 
 
 def in_tenths(parts: Mapping[str, float]) -> dict[str, float]:
@@ -137,43 +159,3 @@ def in_tenths(parts: Mapping[str, float]) -> dict[str, float]:
     for name in sorted(parts, key=lambda name: tenths[name] - 10 * parts[name])[:lacking]:
         tenths[name] += 1
     return {name: count / 10 for name, count in tenths.items()}
-
-
-def score_chances(team: Tally, shots: Iterable[Row]) -> Chances:
-    """Each score's chance if typical shooters took these attempts again, independently."""
-    chances = {team.score - team.field_points: 1.0}
-    for shot in shots:
-        if not shot["fouled_miss"]:
-            p_make = shot["expected_field_points"] / shot["points"]
-            chances = _sum_of(chances, {0: 1 - p_make, shot["points"]: p_make})
-    return chances
-
-
-def margin_chances(own: Chances, other: Chances) -> Chances:
-    return _sum_of(own, {-points: chance for points, chance in other.items()})
-
-
-def win_chance(margins: Chances) -> float:
-    """A tie counts as half a win."""
-    return sum(chance for margin, chance in margins.items() if margin > 0) + margins.get(0, 0) / 2
-
-
-def middle_range(chances: Chances, share: float = RANGE) -> tuple[int, int]:
-    """The lowest and highest of the middle `share` of the outcomes."""
-    total, reached = 0.0, {}
-    for number in sorted(chances):
-        total += chances[number]
-        reached[number] = total
-    low, high = (
-        next(number for number, total in reached.items() if total >= level)
-        for level in ((1 - share) / 2, (1 + share) / 2)
-    )
-    return low, high
-
-
-def _sum_of(first: Chances, second: Chances) -> Chances:
-    chances: Chances = defaultdict(float)
-    for one, one_chance in first.items():
-        for other, other_chance in second.items():
-            chances[one + other] += one_chance * other_chance
-    return dict(chances)

@@ -1,9 +1,11 @@
 """A game's result and the parts of its gap in a coach's words, for the page and the terminal."""
 
+import math
 from collections import Counter
+from statistics import NormalDist
 from typing import Any
 
-from nba_shots_dag.answers.game_score import RANGE, Row, in_tenths
+from nba_shots_dag.answers.game_score import Row, in_tenths
 
 # Each part's title, what stands beside it for a team, and the filters that list its clips.
 _PARTS: dict[str, tuple[str, str, dict[str, str]]] = {
@@ -31,6 +33,8 @@ _PARTS: dict[str, tuple[str, str, dict[str, str]]] = {
 }
 # A team that would win less often than this was not clearly the better.
 _CLEARLY = 0.6
+NIGHTS_IN_10 = 8
+MOST_USED_LINE_UPS = 3
 
 
 def score_of(team: Row) -> int:
@@ -50,16 +54,37 @@ def verdict(away: Row, home: Row) -> str:
     if winner["win_chance"] is None:
         return result
     better = max(away, home, key=lambda team: team["win_chance"])
-    times = min(round(100 * better["win_chance"]), 99)
+    # The chance is too rough for more digits, or ever to be certain.
+    times = min(round(10 * better["win_chance"]), 9)
     if better["win_chance"] < _CLEARLY:
         opening = "On the shots taken it was a toss-up:"
     else:
         opening = "The shots agree:" if better is winner and lead else "The shots say otherwise:"
-    low, high = better["margin_range"]
+    low, high = usual_range(better["deserved_margin"], better["margin_sd"])
     return (
-        f"{result} {opening} with typical shooters, {better['team']} come out ahead {times} times "
-        f"in 100. On {10 * RANGE:.0f} nights in 10 their margin is between {low:+} and {high:+}."
+        f"{result} {opening} with typical shooters, {better['team']} win about {times} times "
+        f"in 10, and mostly finish between {_standing(low)} and {_standing(high)}."
     )
+
+
+def usual_range(mean: float, sd: float) -> tuple[int, int]:
+    """Where a score or a margin falls on `NIGHTS_IN_10` nights in 10."""
+    reach = sd * NormalDist().inv_cdf(0.5 + NIGHTS_IN_10 / 20)
+    return round(mean - reach), round(mean + reach)
+
+
+def margin_heights(team: Row) -> dict[int, float]:
+    """How often each of a team's margins would come up, as a share of the likeliest."""
+    mean, sd = team["deserved_margin"], team["margin_sd"]
+    margins = range(round(mean - 3 * sd), round(mean + 3 * sd) + 1)
+    return {margin: math.exp(-(((margin - mean) / sd) ** 2) / 2) for margin in margins}
+
+
+def telling_line_ups(line_ups: list[Row]) -> list[Row]:
+    """The most used, and the best and the worst of the others, in order of their margin."""
+    shown = line_ups[:MOST_USED_LINE_UPS]
+    others = sorted(line_ups[MOST_USED_LINE_UPS:], key=lambda five: five["margin"])
+    return sorted(shown + others[:1] + others[1:][-1:], key=lambda five: -five["margin"])
 
 
 def gap_rows(away: Row, home: Row) -> list[dict[str, Any]]:
@@ -78,12 +103,17 @@ def gap_rows(away: Row, home: Row) -> list[dict[str, Any]]:
     ]
 
 
-def surnames(names: list[str], line_ups: list[Row]) -> list[str]:
-    """`names` without first names, but for those that another of the team's players shares."""
-    everyone = {name for five in line_ups for name in five["players"]}
+def surnames(team: Row) -> dict[str, str]:
+    """Each of a team's names without the first name, unless a team-mate shares the rest."""
+    everyone = {name for five in team["line_ups"] for name in five["players"]}
+    everyone |= {player["player"] for player in team["players"]}
     short = {name: name.partition(" ")[2] or name for name in everyone}
     uses = Counter(short.values())
-    return sorted(short[name] if uses[short[name]] == 1 else name for name in names)
+    return {name: short[name] if uses[short[name]] == 1 else name for name in everyone}
+
+
+def _standing(margin: int) -> str:
+    return f"{abs(margin)} {'up' if margin > 0 else 'down'}" if margin else "level"
 
 
 def _derived(team: Row) -> dict[str, Any]:

@@ -41,19 +41,28 @@ def game(
 
 
 def _summarise(away: Row, home: Row, verdict: str) -> None:
-    from nba_shots_dag.answers.game_words import gap_rows
+    from nba_shots_dag.answers.game_words import NIGHTS_IN_10, gap_rows, usual_range
+
+    def spread(team: Row) -> str:
+        if team["deserved_points"] is None:
+            return "–"
+        return "{} to {}".format(*usual_range(team["deserved_points"], team["deserved_sd"]))
 
     say(f"{away['name']} at {home['name']}, {home['date']} ({home['game_id']})", "bold")
     say(verdict)
     say("")
-    points = {"From the field": "{field_points:d}"} if home["points"] is None else {}
+    points = (
+        {"From the field": "{field_points:d}"}
+        if home["points"] is None
+        else {"Points": "{points:d}"}
+    )
     print_table(
         [away, home],
         {
             "Team": "{team}",
-            **(points or {"Points": "{points:d}"}),
-            "Deserved": "{deserved_points:.1f}",
-            "8 nights in 10": lambda team: " to ".join(map(str, team["deserved_range"] or "–")),
+            **points,
+            "Deserved": "{deserved_points:.0f}",
+            f"{NIGHTS_IN_10} nights in 10": spread,
             "Shots tracked": "{shots_tracked_share:.0%}",
             "Created most": lambda team: ", ".join(
                 player["player"] for player in team["players"][:TOP_PLAYERS]
