@@ -27,6 +27,11 @@ class Competition:
         is_plain = league.casefold() == rule_book.casefold()
         return replace(self, name=rule_book if is_plain else f"{league} ({rule_book})")
 
+    def rebound_reset_s(self, season: str) -> float:
+        """The shot clock after an offensive rebound. The NBA's was a full one until 2018."""
+        is_full = self.name == NBA.name and season < "2018"
+        return self.shot_clock_s if is_full else self.foul_reset_s
+
     def length_of(self, period: int) -> float:
         """Seconds in a period, counted from 1."""
         return self.period_s if period <= self.periods else self.overtime_s

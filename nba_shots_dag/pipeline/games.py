@@ -45,7 +45,7 @@ def possessions(task: Task) -> Facts:
 
 
 @game_stage(
-    version=4,
+    version=5,
     inputs=(raw_tracking, game_log, possessions),
     tables=(SHOTS, FOULED_MISSES),
     checks={"files_usable": "Every game's tracking and labels can be used."},

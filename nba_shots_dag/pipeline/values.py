@@ -66,7 +66,7 @@ def shot_history(task: Task) -> Facts:
 
 
 @model_stage(
-    version=1,
+    version=2,
     inputs=(corrected_shots, possessions, game_list, shot_quality, shot_history),
     tables=(SHOT_VALUES,),
     checks=CHECKS,

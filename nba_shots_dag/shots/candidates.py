@@ -26,7 +26,7 @@ def pair_with_flights(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFram
 
     `attempts` are in order of play. Every frame of `tracking` must have the ball.
     """
-    flights = find_flights(tracking)
+    flights = find_flights(tracking, _near_any(tracking, attempts))
     launch = flights["launch"].to_numpy()
     lag_s = tracking.game_clock[launch] - attempts["logged_clock"].to_numpy(float)[:, None]
     near = tracking.period[launch] == attempts["period"].to_numpy(int)[:, None]
@@ -46,6 +46,17 @@ def pair_with_flights(tracking: Tracking, attempts: pd.DataFrame) -> pd.DataFram
     pairs = pairs.reset_index(drop=True)
     pairs = pairs.assign(**_players(tracking, pairs), **_timing(tracking, pairs))
     return pairs.assign(since_own_lift_s=_since_own_lift_s(pairs))
+
+
+def _near_any(tracking: Tracking, attempts: pd.DataFrame) -> np.ndarray:
+    """Per frame: whether an attempt was logged about then. A game's few fouls need few flights."""
+    frames_s = 1e4 * tracking.period.astype(float) + tracking.game_clock
+    logged_s = np.sort(attempts[["period", "logged_clock"]].to_numpy(float) @ [1e4, 1])
+    earliest, latest = (
+        np.searchsorted(logged_s, frames_s - lag_s)
+        for lag_s in (LATEST_LAG_S + 1, EARLIEST_LAG_S - 1)
+    )
+    return earliest < latest
 
 
 def _follows_own_attempt(attempts: pd.DataFrame) -> np.ndarray:

@@ -36,8 +36,10 @@ _COLUMNS = [
 ]
 
 
-def find_flights(tracking: Tracking) -> pd.DataFrame:
+def find_flights(tracking: Tracking, wanted: np.ndarray) -> pd.DataFrame:
     """One row per flight, in time order. Every frame of `tracking` must have the ball.
+
+    An unbroken stretch in which no frame is `wanted` is passed over.
 
     `launch` is the last frame before the ball is away, and `end` the one where it stops rising or
     closing in. `arrival` is where it then reaches the rim, if it does, or else `end`.
@@ -50,6 +52,7 @@ def find_flights(tracking: Tracking) -> pd.DataFrame:
     rows = [
         row
         for first, stop in pairwise(np.unique([0, *cuts, len(tracking)]))
+        if wanted[first:stop].any()
         for row in _unbroken_flights(ball[first:stop, 2], rim_ft[first:stop], first)
     ]
     flights = pd.DataFrame(np.array(rows, _COLUMNS)).sort_values("launch", kind="stable")

@@ -26,11 +26,13 @@ def gaps(values: pd.DataFrame, by: pd.Series) -> pd.DataFrame:
 
 
 def value_faults(values: pd.DataFrame) -> dict[str, list[str]]:
-    """For each of `CHECKS`, sentences that say how it failed."""
-    overall = gaps(values, pd.Series("All shots", values.index))
-    if len(values) >= MANY_SHOTS:
-        overall["chance"] = 0.0
-    zones = gaps(values, "Shots from the zone " + values["zone"].fillna("unknown").map(repr))
+    """For each of `CHECKS`, sentences that say how it failed. Each competition answers alone."""
+    whose = " in " + values["competition"] if values["competition"].nunique() > 1 else ""
+    overall = gaps(values, pd.Series("All shots", values.index) + whose)
+    overall.loc[overall["shots"] >= MANY_SHOTS, "chance"] = 0.0
+    zones = gaps(
+        values, "Shots from the zone " + values["zone"].fillna("unknown").map(repr) + whose
+    )
     return {"points_add_up": _faults(overall), "zones_add_up": _faults(zones)}
 
 

@@ -36,7 +36,11 @@ class Games:
 
 
 def value_shots(games: Games, charts: pd.DataFrame) -> pd.DataFrame:
-    """`charts` holds other attempts that tell of the shooters, as `read_history` reads them."""
+    """`charts` holds other attempts that tell of the shooters, as `read_history` reads them.
+
+    No competition learns from another. Its seasons do learn from each other, on purpose: a
+    shooter's record carries over, and a few play-off games are too few to show a league's rates.
+    """
     values = [
         _values(games.only(ids), charts[charts["competition"] == name], competition_named(name))
         for name, ids in games.games.groupby("competition")["game_id"]

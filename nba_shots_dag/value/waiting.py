@@ -27,6 +27,9 @@ def waiting_values(
     seen_s = np.fmin(shots["shot_clock"], last_shot).where(shots["tracked"])
     if events.empty:
         return pd.DataFrame({"seconds_to_shoot": seen_s, "waiting_points": np.nan})
+    reset_s = shots.groupby("game_id")["season"].first().map(competition.rebound_reset_s)
+    reset_s = events["game_id"].map(reset_s).fillna(competition.shot_clock_s)
+    events = events.assign(rebound_reset_s=reset_s)
     log = _clocked(events, possessions, competition)
     log = log.merge(shots[_KEY].assign(seen_s=seen_s), how="left", on=_KEY)
     log["seconds"] = _seconds_left(log, competition)
@@ -94,7 +97,8 @@ def _clocked(events: pd.DataFrame, possessions: pd.DataFrame, rules: Competition
     began = clock.where(is_reset, log["start_clock"].where(is_first))
     run = began.notna().cumsum()
     reprieve = (clock - rules.foul_reset_s).where(is_foul).groupby(run).ffill().groupby(run).shift()
-    runs_out = np.fmin(began.ffill() - rules.shot_clock_s, reprieve)
+    allowed_s = log["rebound_reset_s"].where(is_reset, rules.shot_clock_s)
+    runs_out = np.fmin((began - allowed_s).ffill(), reprieve)
     situations = [runs_out <= 0, is_rebound, log["started_by"].isin(["rebound", "steal"])]
     codes = [SITUATIONS.index(name) for name in ("last shot", "second chance", "live ball")]
     situation = pd.Series(np.select(situations, codes, SITUATIONS.index("dead ball")))

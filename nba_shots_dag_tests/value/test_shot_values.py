@@ -133,13 +133,16 @@ def test_a_model_without_heads_takes_the_fouls_as_they_were_called(games):
 
 
 def test_the_checks_allow_for_luck_and_no_more():
-    def faults(shots, rim=1.0, threes=1.0):
+    def faults(shots, rim=1.0, threes=1.0, leagues="NBA"):
         rows = {"zone": ["paint"] * 2 + [None] * 2, "points": 2, "points_scored": [0, 2] * 2}
-        four = pd.DataFrame(rows).assign(expected_points=[rim] * 2 + [threes] * 2)
+        four = pd.DataFrame(rows).assign(
+            expected_points=[rim] * 2 + [threes] * 2, competition=leagues
+        )
         found = value_faults(four.loc[four.index.repeat(shots // 4)].reset_index())
         return {name: len(sentences) for name, sentences in found.items() if sentences}
 
     assert faults(400, 1.1, 1.1) == faults(10_000, 1.009, 1.009) == {}
     assert faults(10_000, 1.011, 1.011) == {"points_add_up": 1}
     assert faults(10_000, 1.1, 0.9) == {"zones_add_up": 2}
+    assert faults(20_000, 1.1, 0.9, [*"AABB"]) == {"points_add_up": 2, "zones_add_up": 2}
     assert faults(400, 1.4) == {"points_add_up": 1, "zones_add_up": 1}

@@ -17,7 +17,7 @@ PATIENT = "; ".join(
 )
 
 
-def waiting(script, others=PATIENT, tracked=None):
+def waiting(script, others=PATIENT, tracked=None, season="2015-16"):
     """The values of the shots in `script`, in a league whose other games go like `others`."""
     tables = {}
     for text in {script, others}:
@@ -33,6 +33,7 @@ def waiting(script, others=PATIENT, tracked=None):
     shot_clock = pd.Series(tracked or {}, shots.index, float)
     shots = shots.assign(
         fold=folds_of(shots["game_id"]),
+        season=season,
         tracked=shot_clock.notna(),
         shot_clock=shot_clock,
         release_clock=shots["logged_clock"],
@@ -53,6 +54,11 @@ def waiting(script, others=PATIENT, tracked=None):
 )
 def test_the_clock_of_an_untracked_shot_follows_the_rules(script, seconds):
     assert waiting(script)["seconds_to_shoot"].tolist() == seconds
+
+
+def test_since_2018_an_offensive_rebound_gives_14_seconds():
+    script = "710 miss 101; 709 rebound 102; 705 make 102; 700 make 201"
+    assert waiting(script, season="2018-19")["seconds_to_shoot"].tolist() == [14, 10, 19]
 
 
 def test_tracked_shots_show_how_late_the_log_is():
