@@ -82,7 +82,7 @@ def clip_rows(
             SELECT *, row_number() OVER (ORDER BY game_date DESC, game_id DESC, {_ORDER[grain]})
                 AS place
             FROM (
-                FROM {selection.sql(grain)} JOIN (
+                FROM {selection.sql(grain, with_shots=True)} JOIN (
                     SELECT game_id, game_date, competition, season, playoffs
                     FROM games WHERE status = 'ok'
                 ) USING (game_id)

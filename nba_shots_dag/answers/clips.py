@@ -18,7 +18,7 @@ COLUMNS = [
     *("rank", "shot", "date", "period", "clock", "shooter", "team", "opponent", "action_type"),
     *("made", "points", "p_make", "shot_distance_ft", "closest_defender_ft", "distance"),
     *("game_id", "event_id", "description", "video_url", "doubts", "mended"),
-    *("full_expected_points", "shooter_expected_points", "waiting_points"),
+    *("full_expected_points", "shooter_expected_points", "waiting_points", "match", "likeness"),
 ]
 
 _TOTALS = {

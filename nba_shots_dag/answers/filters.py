@@ -158,7 +158,7 @@ class Filters:
         for attribute, declared in FILTERS.items():
             given = getattr(self, attribute)
             each = given if isinstance(given, list | tuple) else [given]
-            values = tuple(dict.fromkeys(declared.read(v) for v in each if v not in (None, "")))
+            values = tuple(dict.fromkeys(declared.read(v) for v in each if not _is_blank(v)))
             if len(values) > 1 and not declared.many:
                 raise SettingsError(f"{declared.name} is given {len(values)} times; give it once.")
             value = values if declared.many else next(iter(values), None)
@@ -199,6 +199,10 @@ class Filters:
             else:
                 words += [f"--{declared.name}", str(value)]
         return shlex.join(words)
+
+
+def _is_blank(value: Any) -> bool:
+    return value is None or not str(value).strip()
 
 
 # By the attribute of `Filters` that holds each.

@@ -119,7 +119,7 @@ def _warnings(doubts: list[str], is_logged: bool, is_valued: bool) -> list[str]:
     if not is_logged:
         warnings.append(
             "This home holds no play-by-play of this game, so free throws, turnovers, rebounds and "
-            "line-ups are unknown. Put it in the data folder, and use `nba-shots run DATA`."
+            "line-ups are unknown. `nba-shots run DATA` reads it, if it is in that folder."
         )
     if not is_valued:
         warnings.append(

@@ -47,10 +47,9 @@ def verdict(away: Row, home: Row) -> str:
     loser, winner = sorted((away, home), key=score_of)
     lead = score_of(winner) - score_of(loser)
     if winner["points"] is None:
-        result = f"{winner['name']} scored {lead} more from the field."
-    else:
-        result = f"{winner['name']} won by {lead}."
-    result = result if lead else "The teams were level."
+        ahead = f"{winner['name']} scored {lead} more" if lead else "the teams were level"
+        return f"The true score is unknown. From the field, {ahead}."
+    result = f"{winner['name']} won by {lead}." if lead else "The teams were level."
     if winner["win_chance"] is None:
         return result
     better = max(away, home, key=lambda team: team["win_chance"])

@@ -76,6 +76,10 @@ def shots(rules: Competition, games: str) -> str:
 
 
 def actions(_: Competition, games: str) -> str:
+    return f"FROM actions WHERE {games}"
+
+
+def actions_with_shots(_: Competition, games: str) -> str:
     """The rows of `actions`, with the `event_id` of the shot that came off each, or NULL.
 
     That is the game's next release, if it follows soon and is the handler's or his partner's.

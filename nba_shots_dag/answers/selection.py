@@ -1,5 +1,6 @@
 """Filters applied to one warehouse: which games they mean, their SQL, and their words."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,6 +21,17 @@ _RELATIONS = {
     "shots": relations.shots, "actions": relations.actions, "possessions": relations.possessions,
 }  # fmt: skip
 _FINDERS = {"team": find_team, "player": find_player}
+
+# What a filter, or a grain, rests on that a whole game may lack; and the rows that show it.
+_NEEDS = {
+    "possessions": ("play-by-play", "possessions"),
+    "actions": ("actions", "actions"),
+    "style": ("dribbles", "shots WHERE dribbles IS NOT NULL"),
+    "passer": ("passes", "touches"),
+    "off-the-pass": ("passes", "touches"),
+    "defender": ("defenders", "shots WHERE defender_id IS NOT NULL"),
+    "called": ("scorer's names for shots", "shots WHERE action_type IS NOT NULL"),
+}
 
 
 @dataclass(frozen=True)
@@ -47,11 +59,12 @@ class Selection:
             return replace(filters, last=None, games=tuple(g["game_id"] for g in self.games))
         return filters
 
-    def sql(self, grain: Grain, **changes: Any) -> str:
+    def sql(self, grain: Grain, *, with_shots: bool = False, **changes: Any) -> str:
         """The rows of `relations` that pass, as a subquery without parameters.
 
         `changes` replace filters, with ids for names, and keep the games. A filter on another grain
         asks that the row has such a shot or action, or belongs to such a possession.
+        `with_shots` gives actions the `event_id` of their shot, which takes longer.
         """
         conditions: dict[str, list[str]] = {name: [] for name in ("any", *_RELATIONS)}
         for declared, value in replace(self.asked, **changes).given():
@@ -64,12 +77,13 @@ class Selection:
                 # The shot must come off the action, not merely share its possession.
                 conditions["shots"].append(self._has("actions", "event_id", conditions["actions"]))
                 conditions["actions"] = []
+        with_shots = with_shots or bool(conditions["shots"])
         own = conditions.pop("any") + conditions.pop(grain)
         for other, wanted in conditions.items():
             if wanted:
                 key = "possession_id" if "possessions" in (grain, other) else "event_id"
                 own.append(self._has(other, key, wanted))
-        return f"(FROM {self._relation(grain)} WHERE {_all(own)})"
+        return f"(FROM {self._relation(grain, with_shots)} WHERE {_all(own)})"
 
     @cached_property
     def tracked_share(self) -> float | None:
@@ -96,23 +110,26 @@ class Selection:
         if self.games:
             first, last = self.games[-1]["game_date"], self.games[0]["game_date"]
             games += f" on {last}" if first == last else f" from {first} to {last}"
-            games = f"the last {games}" if self.asked.last else games
+            games = f"the last {games.removeprefix('1 ')}" if self.asked.last else games
         return [*phrases, games, str(self.season or "every season")]
 
     def __str__(self) -> str:
         return ", ".join(self.phrases)
 
-    @property
+    @cached_property
     def warnings(self) -> list[str]:
-        """What the filters could not look at."""
+        """What the filters could not look at. Ask while the warehouse is open."""
+        needs = {_NEEDS.get(f.name) or _NEEDS.get(f.of) for f, _ in self.asked.given()}
+        needs.add(_NEEDS.get(self.asked.show or "shots"))
         warnings = []
-        unlogged = sum(not game["logged"] for game in self.games)
-        needs_log = any(declared.of == "possessions" for declared, _ in self.asked.given())
-        if unlogged and (needs_log or self.asked.show == "possessions"):
-            warnings.append(
-                f"Possessions and line-ups are unknown in {counted(unlogged, 'game')} without "
-                "play-by-play, so no play of theirs passes."
-            )
+        for what, rows in sorted(need for need in needs if need):
+            having = self.warehouse.rows(f"SELECT DISTINCT game_id FROM {rows}")
+            lacking = {game["game_id"] for game in self.games} - {row["game_id"] for row in having}
+            if lacking:
+                warnings.append(
+                    f"This home holds no {what} for {counted(len(lacking), 'game')} of these, so "
+                    "no play from there can pass."
+                )
         if self.other_seasons and (self.asked.from_date or self.asked.games):
             warnings.append(
                 f"Seasons are never pooled, so this leaves out the "
@@ -128,15 +145,19 @@ class Selection:
         return declared.choices.get(value, value)
 
     def _has(self, grain: str, key: str, conditions: list[str]) -> str:
-        rows = f"SELECT game_id, {key} FROM {self._relation(grain)} WHERE {_all(conditions)}"
+        relation = self._relation(grain, with_shots=key == "event_id")
+        rows = f"SELECT game_id, {key} FROM {relation} WHERE {_all(conditions)}"
         return f"{key} IS NOT NULL AND (game_id, {key}) IN ({rows})"
 
-    def _relation(self, grain: str) -> str:
+    def _relation(self, grain: str, with_shots: bool) -> str:
+        rows = (
+            relations.actions_with_shots if grain == "actions" and with_shots else _RELATIONS[grain]
+        )
         games: dict[str, list[str]] = {}
         for game in self.games:
             games.setdefault(game["competition"], []).append(game["game_id"])
         parts = [
-            _RELATIONS[grain](competition_named(name), _is_among(ids))
+            rows(competition_named(name), _is_among(ids))
             # With no game, any rule book gives the columns.
             for name, ids in (games or {"FIBA": []}).items()
         ]
@@ -201,7 +222,8 @@ def _condition(declared: Filter, value: Any) -> str:
 
 
 def _is_among(game_ids: Iterable[str]) -> str:
-    return f"game_id IN ({', '.join(map(sql_text, game_ids)) or 'NULL'})"
+    """One literal for them all, as DuckDB is slow to plan a list of a thousand."""
+    return f"game_id IN (SELECT unnest({sql_text(json.dumps(list(game_ids)))}::JSON::TEXT[]))"
 
 
 def _all(conditions: list[str]) -> str:

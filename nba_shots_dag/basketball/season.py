@@ -1,12 +1,16 @@
 """The span that a player's or a team's figures cover. They never pool two."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, Self
+from __future__ import annotations
 
-import pandas as pd
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from nba_shots_dag.basketball.competition import SEASON_KEY, Competition, competition_named
 from nba_shots_dag.basketball.court import Court
+
+# Most answers need no DataFrame, and are half a second quicker for not loading pandas.
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Season(NamedTuple):
@@ -52,6 +56,8 @@ def per_season(rows: pd.DataFrame, work: Callable[[pd.DataFrame], pd.DataFrame])
 
     Rows that name no season count as one.
     """
+    import pandas as pd
+
     keys = rows.reindex(columns=list(SEASON_KEY))
     seasons = rows.groupby([keys[name] for name in SEASON_KEY], dropna=False)
     parts = [work(own).assign(**dict(zip(SEASON_KEY, key, strict=True))) for key, own in seasons]

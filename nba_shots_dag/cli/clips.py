@@ -63,7 +63,9 @@ def clips(
         "Play": lambda row: row["what"] + ("" if row["tracked"] else " (not tracked)"),
     }
     if found.grain == "shots":
-        columns["Expected"] = "{full_expected_points:.2f}"
+        has_throws = any(row["with_free_throws"] for row in found.rows)
+        heading = "Expected" if has_throws else "Expected from the field"
+        columns[heading] = "{full_expected_points:.2f}"
     shown = found.rows[: count or TABLE_ROWS]
     print_table(shown, columns)
     if len(shown) < found.total:

@@ -69,6 +69,15 @@ def doubting(shot, values="closest_defender_ft = NULL, shot_clock = NULL"):
         DELETE FROM shot_quality {where}; DELETE FROM situation_embeddings {where}"""
 
 
+def without_play_by_play(game_id):
+    """The SQL after which a game has only a shot chart."""
+    where = f"WHERE game_id = '{game_id}'"
+    tables = ("events", "possessions", "fouled_misses")
+    return f"""{";".join(f"DELETE FROM {table} {where}" for table in tables)};
+        UPDATE games SET home_points = NULL, away_points = NULL {where};
+        UPDATE shots SET possession_id = NULL, fouled = NULL, free_throws_made = NULL {where}"""
+
+
 def home_of_other_games(home, folder, game_ids, **season):
     """The games in `game_ids` renamed as it says, and moved to another season."""
     changes = ", ".join(f"{name} = ${name}" for name in season)
