@@ -205,7 +205,8 @@ def _baskets(tracking: Tracking) -> Fault:
     share = (ball[above, 2] - RIM_HEIGHT_FT) / (ball[above, 2] - ball[above + 1, 2])
     drops = ball[above, :2] + share[:, None] * (ball[above + 1, :2] - ball[above, :2])
     far_end = drops[:, 0] > court.length_ft / 2
-    rims, fewest = [], len(drops)
+    rims: list[float] = []
+    fewest = len(drops)
     for basket, at_end in zip(court.baskets, (drops[~far_end], drops[far_end]), strict=True):
         at_end = at_end[:_FRAMES_SAMPLED]
         together = np.linalg.norm(at_end[:, None] - at_end, axis=-1) < RIM_RADIUS_FT

@@ -1,4 +1,8 @@
-"""A league with known truth, written as a data folder in the real file formats."""
+"""A league with known truth, written as a data folder in the real file formats.
+
+With fewer than 150 plays, periods are short: the clock starts at, say, 3:45. Dead balls are cut
+from the tracking, nobody fouls out, and every reset gives a full shot clock.
+"""
 
 import datetime
 import re

@@ -82,8 +82,8 @@ def _event(recording: Recording, event: Event) -> events.Event:
     is_throw = kind == "free_throw"
     trip = [int(word) for word in subtype.split() if is_throw and word.isdigit()]  # 1 of 2
     details = {
-        "shot": other and ("assisted" if event.points else "blocked"),
-        "turnover": other and "stolen",
+        "shot": ("assisted" if event.points else "blocked") if other else None,
+        "turnover": "stolen" if other else None,
         "foul": subtype.lower(),
         "free_throw": None if trip else "technical",
         "rebound": "dead_ball" if event.kind.code else None,

@@ -1,4 +1,16 @@
-"""What really happened in simulated games, as tables. docs/simulator.md describes the columns."""
+"""What really happened in simulated games, as tables.
+
+Columns that the warehouse also has keep its names, and every time stamp is that of a frame.
+`tracked` is false for a possession, touch or action that the cameras missed, wholly or in part.
+
+    attempts        the situation is measured at `release_unix_ms`, where the ball left the hand
+    fouled_misses   the same under the foul's `event_id`; the outcome was not drawn from `p_make`
+    possessions     clocks are the logged ones; the ten were on the floor for its last play
+    touches         an inbound passer has one too
+    matchups        `seconds` in the front court with the shot clock running; a trap counts two
+    actions         timed when the handler passes the screener or catches a hand-off, else at the
+                    start; `player_id` has the ball or takes it, and `partner_id` screens or gives
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -80,7 +80,7 @@ def _examine(data: Path, name: Path, labels_only: bool) -> Found | None:
         table = label_table(path, start)
         return Found(name.as_posix(), table.kind, table.digests())
     except InputError as error:
-        return _failed(name, error, kind)
+        return None if labels_only and kind is Kind.GAME else _failed(name, error, kind)
 
 
 def _with_digest(found: Found, path: Path) -> Found:
@@ -89,9 +89,8 @@ def _with_digest(found: Found, path: Path) -> Found:
     try:
         return replace(found, digests={found.part.role: content_digest(path)})
     except InputError as error:
-        return replace(
-            _failed(Path(found.name), error, found.kind), provider=found.provider, part=found.part
-        )
+        failed = _failed(Path(found.name), error)
+        return replace(found, fault=failed.fault, retry=failed.retry)
 
 
 def _failed(name: Path, error: InputError, kind: Kind | None = None) -> Found:

@@ -10,7 +10,7 @@ from nba_shots_dag.simulation.marker import is_simulated, mark_as_simulated
 from nba_shots_dag.sources.game_log import GameLog
 from nba_shots_dag.sources.tables.write import write_game
 from nba_shots_dag.storage.games import ATTEMPTS_FILE, LOG_FILE, game_store, load_tracking
-from nba_shots_dag.storage.given import RELEASES, read_given
+from nba_shots_dag.storage.given import RELEASES, given_names, read_given
 from nba_shots_dag.storage.origins import origins
 
 
@@ -34,10 +34,13 @@ def _stored_log(home: Home, game_id: str) -> GameLog:
     if stored is None or stored.unusable:
         raise NbaShotsError(f"Game {game_id} has no log in {home.root}. Run the pipeline again.")
     events = stored.folder / LOG_FILE
+    doubts = stored.facts.get("doubts", [])
+    if lost := [name for name in given_names(stored.folder) if name != RELEASES]:
+        doubts = [*doubts, f"an export leaves out the provider's own {', '.join(lost)}"]
     return GameLog(
         pd.read_parquet(stored.folder / ATTEMPTS_FILE),
         None,
         pd.read_parquet(events) if events.exists() else None,
-        stored.facts.get("doubts", []),
+        doubts,
         read_given(stored.folder, RELEASES),
     )

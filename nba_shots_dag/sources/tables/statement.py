@@ -4,6 +4,7 @@ import datetime
 import json
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -21,6 +22,7 @@ GAME_FILE = "game.toml"
 SEE_THE_MANUAL = "docs/own-tracking.md describes the format"
 FEET_IN = {"feet": 1.0, "metres": FEET_PER_METRE, "centimetres": FEET_PER_METRE / 100}
 ORIGINS = ("corner", "centre")
+_CHOICES = {"rules": (*RULE_BOOKS,), "units": (*FEET_IN,), "origin": ORIGINS}
 _AMERICAN = {"meters": "metres", "centimeters": "centimetres", "center": "centre"}
 # It names a folder and a partition, and stands before the colon in GAME:EVENT.
 _GAME_ID = re.compile(r"(?!unreadable-|.*\.\.)[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
@@ -89,14 +91,17 @@ def statement_of(files: GameFiles) -> Statement:
 
 def read_statement(path: Path) -> Statement:
     try:
-        stated = msgspec.convert(tomllib.loads(start_of(path)), Statement)
+        stated = msgspec.convert(
+            tomllib.loads(unicodedata.normalize("NFC", start_of(path))), Statement
+        )
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         fix = 'Write lines like units = "feet", with text in straight quotes'
         raise InputError(path, f"it is not valid TOML ({error})", fix) from error
     except msgspec.ValidationError as error:
         cause = f"it does not state a game ({error})"
-        raise InputError(path, cause, f"Mend that line; {SEE_THE_MANUAL}") from error
-    for key, choices in {"rules": RULE_BOOKS, "units": FEET_IN, "origin": ORIGINS}.items():
+        fix = "Write it like 2025-10-05" if "$.date" in cause else f"Mend it; {SEE_THE_MANUAL}"
+        raise InputError(path, cause, fix) from error
+    for key, choices in _CHOICES.items():
         written = getattr(stated, key).strip().lower()
         by_spelling = {choice.lower(): choice for choice in choices}
         if not (choice := by_spelling.get(_AMERICAN.get(written, written))):

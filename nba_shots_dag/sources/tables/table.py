@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -20,7 +21,7 @@ _BROKEN_NUMBER = re.compile(r"[+-]?[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?|[0-9][eE]\
 
 def number_for(written: int | str, stated: Statement) -> int:
     """The id in our tables. Text, 0 or a huge number gets one that its league's games agree on."""
-    whole = columns.WHOLE.fullmatch(text := str(written).strip())
+    whole = columns.WHOLE.fullmatch(text := unicodedata.normalize("NFC", str(written).strip()))
     if whole and 0 < int(whole[1]) <= _MOST_ID:
         return int(whole[1])
     key = f"{stated.league.name}\n{int(whole[1]) if whole else text}"
