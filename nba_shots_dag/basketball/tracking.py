@@ -80,6 +80,13 @@ class Tracking:
     def has_ball_height(self) -> bool:
         return bool(np.isfinite(self.ball[:, 2]).any())
 
+    @property
+    def seen_ball(self) -> np.ndarray:
+        """`ball`, with NaN where it is extrapolated: for measuring it to within a foot."""
+        if self.extrapolated is None:
+            return self.ball
+        return np.where(self.extrapolated[:, -1:], np.nan, self.ball)
+
     def extrapolated_ids(self, frame: int) -> np.ndarray:
         """The players whose positions in that frame are only estimates."""
         if self.extrapolated is None:

@@ -29,9 +29,7 @@ _MOST_SCATTER_FT = 1.0
 def fit_arcs(tracking: Tracking, releases: pd.DataFrame) -> pd.DataFrame:
     """The `ARC_COLUMNS` of `releases`, which have a `frame` and a `basket`. NaN without a fit."""
     court, arcs = tracking.competition.court, []
-    is_seen = ~np.isnan(tracking.ball[:, 2])
-    if tracking.extrapolated is not None:
-        is_seen &= ~tracking.extrapolated[:, -1]
+    is_seen = ~np.isnan(tracking.seen_ball[:, 2])
     for frame, basket in releases[["frame", "basket"]].to_numpy(int):
         stop = np.searchsorted(tracking.unix_ms, tracking.unix_ms[frame] + _LONGEST_FLIGHT_MS)
         frames = frame + np.flatnonzero(is_seen[frame:stop])

@@ -200,7 +200,7 @@ def _ball(tracking: Tracking) -> Fault:
 
 def _baskets(tracking: Tracking) -> Fault:
     """Made shots all drop through one spot at each end, which shows even a small shift or scale."""
-    court, ball = tracking.competition.court, tracking.ball
+    court, ball = tracking.competition.court, tracking.seen_ball
     above = np.flatnonzero((ball[:-1, 2] >= RIM_HEIGHT_FT) & (ball[1:, 2] < RIM_HEIGHT_FT))
     share = (ball[above, 2] - RIM_HEIGHT_FT) / (ball[above, 2] - ball[above + 1, 2])
     drops = ball[above, :2] + share[:, None] * (ball[above + 1, :2] - ball[above, :2])

@@ -128,11 +128,14 @@ def _event_frames(tracking: Tracking, log: list[Event], attempts: dict[int, Reco
 
 def _shooters_spot(tracking: Tracking, shot: Record, left_hoop: bool) -> Record:
     if not shot["release_unix_ms"]:
-        return {"location": None}
+        return {"location": None, "distance": None}
     frame = np.searchsorted(tracking.unix_ms, shot["release_unix_ms"])
     xy = tracking.positions[frame, tracking.player_ids[frame] == shot["shooter_id"]][0]
-    from_centre = xy - tracking.competition.court.baskets.mean(axis=0)
-    return {"location": (from_centre if left_hoop else -from_centre).tolist()}
+    baskets = tracking.competition.court.baskets
+    return {
+        "location": ((xy - baskets.mean(axis=0)) * (1 if left_hoop else -1)).tolist(),
+        "distance": np.linalg.norm(xy - baskets[int(not left_hoop)]),
+    }
 
 
 def _shot(event: Event, shot: Record, frame: int, possession_id: int) -> Record:

@@ -79,7 +79,7 @@ def test_a_clone_gives_the_same_tables_on_a_fiba_court(original, tmp_path, witho
     assert site.query("SELECT competition, doubts FROM games") == [(ACB.name, [])]
     scene = ["made", "points", "fouled", "x_ft", "y_ft", "closest_defender_ft", "defender_id"]
     shots = stored(site, "corrected_shots", SHOTS)
-    assert_same(shots, original.shots, [*scene, "shooter_id", "release_clock"])
+    assert_same(shots, original.shots, [*scene, "shooter_id", "release_clock", "rival_p_make"])
     assert (
         np.nanmax(
             np.hypot(shots["x_ft"] - shots["chart_x_ft"], shots["y_ft"] - shots["chart_y_ft"])
@@ -111,6 +111,28 @@ def test_a_real_game_keeps_its_shots_under_the_stated_noise(real_data, tmp_path,
     shots = stored(site, "corrected_shots", SHOTS, str(int(tracking.game_id)))
     assert doubts.is_sound(shots).sum() >= 0.95 * doubts.is_sound(was.shots).sum()
     assert site.query("SELECT count(*) FROM actions")[0][0] > 0.8 * len(was.actions)
+
+
+@pytest.mark.real
+def test_skillcorners_own_records_are_read(real_data, game):
+    """The sample has a whole game_data and three shots, to which their possessions are added."""
+    sample, folder = real_data / "samples" / "skillcorner", game.folder.with_name("114243")
+    folder.mkdir()
+    shutil.copy(sample / "114243_game_data.json", folder)
+    ours = json.loads(game.files.paths["events"].read_text())
+    events = {family: [] for family in ours}
+    events |= json.loads((sample / "114243_dynamic_events.excerpt.json").read_text())
+    for shot in events["shots"]:
+        events["possessions"].append(ours["possessions"][0] | shot)
+        events["possessions"][-1].update(id=shot["possessionId"], outcome="FGX")
+    (folder / "114243_dynamic_events.json").write_text(json.dumps(events))
+
+    attempts = Written(folder).files.read_log().attempts
+    assert attempts["shooter_name"][1] == "Alfonso Plummer"
+    assert attempts["blocked"].tolist() == [False, False, True]
+    assert np.hypot(attempts["chart_x_ft"], attempts["chart_y_ft"]).tolist() == pytest.approx(
+        [shot["distance"] for shot in events["shots"]], abs=0.02
+    )
 
 
 def test_the_noise_has_the_stated_sizes_and_the_flags_come_back(original, tmp_path):
@@ -259,6 +281,7 @@ def move_players(move):
         (("tracking_data", list.reverse), "out of order"),
         (("tracking_data", lambda frames: frames[0].clear()), "line 1 is not"),
         (("game_data", lambda data: data.update(competitionName="LNB")), r"LNB \(FIBA\)"),
+        (("game_data", lambda data: data.update(competitionName="NBA")), "on the court of NBA"),
     ],
 )
 def test_a_wrong_assumption_is_a_refusal(game, damage, cause):

@@ -41,10 +41,10 @@ def read_tracking(files: GameFiles) -> Tracking:
     frames, players = _read_lines(path)
     wall_ms, period, game_clock, stopped, shot_clock = frames[:, :5].T
     if not (np.diff(wall_ms) > 0).all():
-        cause = (
-            f"its frames are out of order after wallClock {wall_ms[np.diff(wall_ms).argmin()]:.0f}"
-        )
-        raise InputError(path, cause, AS_PUBLISHED)
+        after_ms = int(wall_ms[np.diff(wall_ms).argmin()])
+        raise InputError(path, f"its frames are out of order at wallClock {after_ms}", AS_PUBLISHED)
+    if stopped.all():
+        raise InputError(path, "gameClockStopped is true in all its frames", AS_PUBLISHED)
     ids = _player_ids(path, game, players[..., 0].astype(np.int64))
     # Players come in no fixed order, and a place must stay one player's while the line-up lasts.
     order = np.argsort(ids + 2**32 * (np.arange(ids.shape[1]) >= PLAYERS_A_SIDE), axis=1)
@@ -76,8 +76,6 @@ def read_tracking(files: GameFiles) -> Tracking:
     check_direction(path, tracking, game)
     running_ms = wall_ms[stopped == 0]
     reach = np.searchsorted(running_ms, [wall_ms - _AROUND_PLAY_MS, wall_ms + _AROUND_PLAY_MS])
-    if not len(running_ms):
-        raise InputError(path, "gameClockStopped is true in all its frames", AS_PUBLISHED)
     return tracking.take(reach[1] > reach[0])
 
 

@@ -28,6 +28,7 @@ ALIASES_FILE = "player_id_aliases.csv"
 FETCH_COMMAND = "`nba-shots fetch DATA --source skillcorner`"
 KEEP_TOGETHER = f"Keep a game's three files in one folder, as {FETCH_COMMAND} does"
 AS_PUBLISHED = "Use the file as SkillCorner publishes it"
+_SAME_BASKET_FT = 0.25
 _LEAGUES = {"Liga ACB": FIBA}
 
 
@@ -105,7 +106,23 @@ def read_game(files: GameFiles) -> Game:
             raise InputError(path, f"it holds game {game_id}", "Give it that game's name again")
     events.possessions.sort(key=lambda possession: (possession.period, possession.start_wall_clock))
     roster = _roster(data_path, data, files.paths.get(ALIASES))
-    return Game(data, _competition(data_path, data), roster, events, events_path)
+    game = Game(data, _competition(data_path, data), roster, events, events_path)
+    _check_court(data_path, game)
+    return game
+
+
+def _check_court(path: Path, game: Game) -> None:
+    """A shot's location and its distance together show where SkillCorner has the basket."""
+    shots = [shot for shot in game.events.shots if shot.location and shot.distance]
+    ours_ft = np.linalg.norm(game.from_basket([shot.location for shot in shots]), axis=1)
+    off_ft = np.abs(ours_ft - [shot.distance for shot in shots])
+    if shots and np.median(off_ft) > _SAME_BASKET_FT:
+        raise InputError(
+            path,
+            f"its shots' distances are {np.median(off_ft):.1f} ft off those on the court of "
+            f"{game.competition.name}",
+            "Check competitionName, and that the files are in feet",
+        )
 
 
 def _decode(path: Path, layout: type[Decoded]) -> Decoded:

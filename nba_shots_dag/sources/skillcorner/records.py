@@ -121,6 +121,7 @@ class Shot(Span):
     blocker_id: Id | None
     touch_id: str | None
     location: Spot | None
+    distance: float | None
     complex_shot_type: str | None
     shot_quality: Annotated[float, Meta(ge=0, le=100)] | None
 
