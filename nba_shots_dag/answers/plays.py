@@ -81,6 +81,10 @@ def _nearest(selection: Selection, shot: Shot, count: int) -> pd.DataFrame:
             f"The model has not seen shot {shot['shot']} yet. Run `nba-shots run DATA` to add it."
         )
     vector = own[0]["embedding"]
+    games = [game["game_id"] for game in selection.games]
+    # Describing every shot takes longer than the search, so it is done only for a filter's sake.
+    is_filtered = any(declared.of != "games" for declared, _ in selection.asked.given())
+    passing = f"SEMI JOIN {selection.sql('shots')} USING (game_id, event_id)" if is_filtered else ""
     # Distances come before the join, which would otherwise copy every vector that it lets through.
     return warehouse.table(
         f"""FROM (
@@ -88,9 +92,10 @@ def _nearest(selection: Selection, shot: Shot, count: int) -> pd.DataFrame:
                 game_id, event_id
             FROM situation_embeddings
         )
-        SEMI JOIN {selection.sql("shots")} USING (game_id, event_id)
+        SEMI JOIN (SELECT unnest($games::TEXT[]) AS game_id) USING (game_id) {passing}
         WHERE NOT ({is_asked}) ORDER BY distance, game_id, event_id LIMIT {count:d}""",
         vector=list(vector),
+        games=games,
         **key,
     )
 
