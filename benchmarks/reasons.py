@@ -40,7 +40,7 @@ def print_remainders(shots: pd.DataFrame) -> None:
 
 
 def print_grades(warehouse: Warehouse, shots: pd.DataFrame) -> None:
-    """Grades are compared within one list, since some kinds of shot are far commoner than others."""
+    """Grades are compared within a list, as some kinds of shot are far commoner than others."""
     shares = []
     for shot in shots.sample(min(ASKED_PLAYS, len(shots)), random_state=0).itertuples():
         plays = similar_plays(warehouse, f"{shot.game_id}:{shot.event_id}", count=LISTED).plays
@@ -49,8 +49,8 @@ def print_grades(warehouse: Warehouse, shots: pd.DataFrame) -> None:
         both = pd.DataFrame(shares).reindex(columns=[better, worse]).dropna()
         lead = both[better] - both[worse]
         print(
-            f"Of the same kind, in {len(both)} lists: {both[better].mean():.1%} of {better} matches "
-            f"and {both[worse].mean():.1%} of {worse}; lead {lead.mean():.1%} ± {2 * lead.sem():.1%}"
+            f"In {len(both)} lists, {better} matches are of the shot's kind more often than "
+            f"{worse} ones by {lead.mean():.1%} ± {2 * lead.sem():.1%}."
         )
 
 

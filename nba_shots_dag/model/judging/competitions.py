@@ -3,7 +3,7 @@
 import pandas as pd
 
 from nba_shots_dag.model.judging.calibration import auc, brier
-from nba_shots_dag.model.judging.comparison import SHOT_KEY, brier_gain
+from nba_shots_dag.model.judging.comparison import brier_gain
 
 
 def competition_scores(scored: pd.DataFrame) -> pd.DataFrame:
@@ -18,8 +18,7 @@ def competition_scores(scored: pd.DataFrame) -> pd.DataFrame:
 def rival_scores(scored: pd.DataFrame) -> pd.DataFrame:
     """Both sides' scores and our paired `gain`, on the shots that have a `rival_p_make`."""
     rows = []
-    both = scored.reindex(columns=[*SHOT_KEY, "competition", "made", "p_make", "rival_p_make"])
-    for name, ours in both.dropna().groupby("competition"):
+    for name, ours in scored.dropna(subset="rival_p_make").groupby("competition"):
         theirs = ours.assign(p_make=ours["rival_p_make"])
         sample = name, len(ours), ours["game_id"].nunique()
         rows.append((*sample, *_scores(ours), *_scores(theirs), *brier_gain(ours, theirs)))
