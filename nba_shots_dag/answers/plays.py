@@ -24,10 +24,7 @@ class SimilarPlays:
     plays: pd.DataFrame
     """Nearest first: `rank`, `distance`, the columns of `shot`, `match` and `likeness`."""
     selection: Selection
-
-    @property
-    def warnings(self) -> list[str]:
-        return match_warnings(self.plays["match"].tolist()) + self.selection.warnings
+    warnings: list[str]
 
 
 def similar_plays(
@@ -58,7 +55,9 @@ def similar_plays(
     nearest = _nearest(selection, asked, count)
     nearest.insert(0, "rank", range(1, len(nearest) + 1))
     plays = shots_named(warehouse, nearest).drop(columns="status")
-    return SimilarPlays(asked, plays.join(_likenesses(warehouse, plays, asked)), selection)
+    plays = plays.join(_likenesses(warehouse, plays, asked))
+    warnings = match_warnings(plays["match"].tolist()) + selection.warnings
+    return SimilarPlays(asked, plays, selection, warnings)
 
 
 def match_warnings(matches: list[str]) -> list[str]:

@@ -48,8 +48,8 @@ def gather_evidence(model: ShotModel, graphs: ShotGraphs, shots: pd.DataFrame) -
         sample = rng.permutation(np.flatnonzero(unseen))[:PERTURBED_PER_FOLD]
         samples.append((network, graphs[sample].with_heights(model.extra_height_in)))
     # The explainer takes nearly as long for few shots as for many, so one fold gives them all.
-    network, sample = max(samples, key=lambda each: len(each[1]))
-    masks = feature_masks(network, sample[:EXPLAINED])
+    network, explained = max(samples, key=lambda each: len(each[1]))
+    masks = feature_masks(network, explained[:EXPLAINED])
     return Evidence(
         **neighbour_agreement(situations, graphs, shots),
         players=player_identification(shooters, graphs),

@@ -1,4 +1,7 @@
-"""Does one half of a player's games pick out the other half, among all players?"""
+"""Does one half of a player's games pick out the other half, among all players?
+
+The network also sees the other nine, so team-mates and a team's style help it to know a shooter.
+"""
 
 from collections.abc import Sequence
 

@@ -17,6 +17,7 @@ from nba_shots_dag.model.judging.study import Study, study_model
 from nba_shots_dag.model.settings import PRESETS
 from nba_shots_dag.reports.calibration_figures import model_figures
 from nba_shots_dag.reports.model_report import write_model_report
+from nba_shots_dag.reports.page import as_served
 from nba_shots_dag.reports.style import figure_bytes
 from nba_shots_dag.reports.what_if_figure import what_if_figure
 from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots, targets_of
@@ -83,7 +84,7 @@ def test_the_page_is_whole_self_contained_and_keeps_names_as_text(model, tmp_pat
     assert "Teams in defence" in page
     assert all(f"<b>{term}.</b>" in page for term in ("Brier score", "ECE", "NMF", "t-SNE"))
     assert "On 135 shots of NBA" in page
-    assert re.findall('(?:src|href)="(?!#|data:)(.*?)"', page) == ["ratings.html"]
+    assert re.findall('(?:src|href)="(?!#|data:)(.*?)"', as_served(page)) == ["/", "ratings.html"]
     assert "<img src=x>" not in page
 
 

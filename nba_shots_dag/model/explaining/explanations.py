@@ -1,4 +1,8 @@
-"""Which node features a prediction rests on: GNNExplainer's mask (Ying et al. 2019)."""
+"""Which node features a prediction rests on: GNNExplainer's mask (Ying et al. 2019).
+
+An input that is already zero gets no weight, and a position of zero is the basket. So read the mask
+as a ranking, and not as an effect.
+"""
 
 import copy
 import threading

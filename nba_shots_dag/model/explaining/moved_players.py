@@ -1,4 +1,8 @@
-"""Does attention point at the players who matter to the prediction?"""
+"""Does attention point at the players who matter to the prediction?
+
+The tuned network's attention starts on those near the shooter. So a pass shows that attention can
+be read as importance, and not that the network found those players by itself.
+"""
 
 from collections.abc import Iterable
 
