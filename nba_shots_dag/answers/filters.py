@@ -41,6 +41,9 @@ ENDINGS = {
 GAINS = {"rebound": "an offensive rebound", "free_throw": "free throws"}
 GRAINS = {"shots": "shots", "actions": "actions", "possessions": "possessions"}
 
+# Of `events`: scorers balance their books with team rebounds between free throws and at the buzzer.
+IN_PLAY = "detail IS DISTINCT FROM 'dead_ball' AND (player_id IS NOT NULL OR logged_clock >= 1)"
+
 
 @dataclass(frozen=True)
 class Filters:
@@ -117,7 +120,7 @@ class Filters:
     had: Annotated[str | None, Filter(
         "had", "choice", "possessions",
         "(game_id, possession_id, team_id) IN (SELECT game_id, possession_id, team_id FROM events "
-        "WHERE kind = {} AND detail IS DISTINCT FROM 'dead_ball')",
+        f"WHERE kind = {{}} AND {IN_PLAY})",
         "with {}", "What the team with the ball got in the possession.", GAINS,
     )] = None
     transition: Annotated[bool | None, Filter(

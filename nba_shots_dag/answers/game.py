@@ -6,7 +6,7 @@ from typing import Any
 
 from nba_shots_dag.answers import game_credit, game_score, game_words
 from nba_shots_dag.answers.clip_rows import clip_rows, shot_in_words
-from nba_shots_dag.answers.filters import Filters
+from nba_shots_dag.answers.filters import IN_PLAY, Filters
 from nba_shots_dag.answers.game_score import Prices, Row, Tally
 from nba_shots_dag.answers.games import find_game_id
 from nba_shots_dag.answers.names import players
@@ -22,8 +22,9 @@ FROM (
         unnest([away_points, home_points]) AS points, doubts
     FROM games WHERE game_id = $game AND status = 'ok'
 ) LEFT JOIN teams USING (team_id) ORDER BY home"""
-_EVENTS = """
-SELECT events.*, events.team_id = possessions.team_id AS in_attack
+_EVENTS = f"""
+SELECT events.*,
+    kind = 'rebound' AND events.team_id = possessions.team_id AND {IN_PLAY} AS offensive_rebound
 FROM (FROM events WHERE game_id = $game) AS events
 LEFT JOIN (FROM possessions WHERE game_id = $game) AS possessions USING (game_id, possession_id)"""
 

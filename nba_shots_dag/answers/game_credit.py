@@ -21,6 +21,7 @@ def creators(
     throws = [event for event in events if event["kind"] == "free_throw"]
     assists = [event["other_player_id"] for event in events if event["detail"] == "assisted"]
     passed = [shot for shot in shots if shot["off_the_pass"]]
+    sees_passes = any(shot["off_the_pass"] is not None for shot in shots)
     involved = {shot["shooter_id"] for shot in shots} | {shot["passer_id"] for shot in passed}
     involved |= {throw["player_id"] for throw in throws} | set(assists)
     players = []
@@ -38,8 +39,8 @@ def creators(
                 "attempts": sum(not shot["fouled_miss"] for shot in own),
                 "made": sum(shot["made"] for shot in own),
                 "assists": assists.count(player_id) if events else None,
-                "set_up": len(fed),
-                "set_up_points": None if None in fed else sum(fed),
+                "set_up": len(fed) if sees_passes else None,
+                "set_up_points": sum(fed) if sees_passes and None not in fed else None,
                 "tracked_share": sum(shot["tracked"] for shot in own) / len(own) if own else None,
             }
         )

@@ -68,11 +68,7 @@ def tally(shots: Sequence[Row], events: Sequence[Row], points: int | None) -> Ta
         return Tally(*field, points)
     throws = [event for event in events if event["kind"] == "free_throw"]
     last_throws = sum(not each["detail"] and each["free_throws_left"] == 0 for each in throws)
-    rebounds = [
-        event
-        for event in events
-        if event["kind"] == "rebound" and event["in_attack"] and event["detail"] != "dead_ball"
-    ]
+    rebounds = [event for event in events if event["offensive_rebound"]]
     throws_made = sum(bool(throw["made"]) for throw in throws)
     return Tally(
         *field,

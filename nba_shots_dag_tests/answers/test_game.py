@@ -41,8 +41,8 @@ WITH log AS (
         count(*) FILTER (kind = 'free_throw' AND made) AS free_throws_made,
         count(*) FILTER (kind = 'free_throw' AND detail IS NULL AND free_throws_left = 0) AS visits,
         count(*) FILTER (kind = 'turnover') AS turnovers,
-        count(*) FILTER (kind = 'rebound' AND detail IS NULL AND missed_by = team_id)
-            AS offensive_rebounds
+        count(*) FILTER (kind = 'rebound' AND detail IS NULL AND missed_by = team_id
+            AND NOT (player_id IS NULL AND logged_clock < 1)) AS offensive_rebounds
     FROM log GROUP BY ALL
 ), valued AS (
     SELECT team_id, sum(points * p_make) AS expected_field_points, sum(p_make) AS expected_made,
