@@ -10,6 +10,7 @@ from nba_shots_dag.answers.names import (
     matching,
     teams,
 )
+from nba_shots_dag.answers.shots import game_named
 from nba_shots_dag.warehouse.reader import Warehouse
 
 _DAY = r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b"
@@ -27,15 +28,12 @@ def find_game_id(warehouse: Warehouse, typed: str) -> str:
 
     "WAS at TOR", "raptors 2015-12-30" and "TOR last" all name a game. Teams may come in any order.
     """
-    typed = typed.strip()
-    games = warehouse.rows(_GAMES)
-    by_id = [game for game in games if game["game_id"] == typed] or [
-        game for game in games if game["game_id"].lstrip("0") == typed.lstrip("0")
-    ]
+    games, game_id = warehouse.rows(_GAMES), game_named(warehouse, typed.strip())
+    by_id = [game for game in games if game["game_id"] == game_id]
     if by_id and by_id[0]["status"] != "ok":
         raise NotFoundError(f"Game {by_id[0]['game_id']} was rejected. {by_id[0]['reason']}")
     games = [game for game in games if game["status"] == "ok"]
-    fitting = [g for g in by_id if g in games] or games_described(warehouse, typed)
+    fitting = by_id[:1] or games_described(warehouse, typed)
     if len(fitting) == 1:
         return fitting[0]["game_id"]
     quoted = f'"{typed[:60]}"'

@@ -95,7 +95,9 @@ class Selection:
         if not all(game["logged"] for game in self.games):
             shares = [game["tracked_share"] for game in self.games]
             return None if None in shares else sum(shares) / len(shares)
-        aside = dict.fromkeys(name for name, f in FILTERS.items() if f.of in ("shots", "actions"))
+        aside: dict[str, Any] = {
+            name: None for name, declared in FILTERS.items() if declared.of in ("shots", "actions")
+        }
         (row,) = self.warehouse.rows(
             f"""SELECT sum(tracked_share * seconds) / nullif(sum(seconds), 0) AS share
             FROM {self.sql("possessions", **aside)}"""
@@ -170,7 +172,7 @@ def select(warehouse: Warehouse, filters: Filters, *, every_season: bool = False
     The games are those of the team and opponent, or else of the first player named. Unless the
     filters name a season, it is the latest that has such games, or with `every_season` all.
     """
-    names = {}
+    names: dict[tuple[str, int], Named] = {}
     ids: dict[str, Any] = {"games": [find_game_id(warehouse, game) for game in filters.games]}
     attributes = {declared.name: attribute for attribute, declared in FILTERS.items()}
     for declared, typed in filters.given():

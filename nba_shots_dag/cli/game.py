@@ -35,12 +35,12 @@ def game(
     if as_json:
         print_json(report.teams)
     else:
-        _summarise(*report.teams, report.verdict)
+        _summarise(report.verdict, *report.teams)
     path = output or report_path(home, "game", report.teams[0]["game_id"])
     deliver(page, path, in_browser, as_json)
 
 
-def _summarise(away: Row, home: Row, verdict: str) -> None:
+def _summarise(verdict: str, away: Row, home: Row) -> None:
     from nba_shots_dag.answers.game_words import NIGHTS_IN_10, gap_rows, usual_range
 
     def spread(team: Row) -> str:

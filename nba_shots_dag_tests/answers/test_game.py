@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import shutil
 import subprocess
 import sys
 from statistics import NormalDist
@@ -11,6 +12,7 @@ from urllib.parse import parse_qsl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from playwright.sync_api import sync_playwright
 
 from nba_shots_dag.answers.clips import find_clips
 from nba_shots_dag.answers.filters import Filters
@@ -185,6 +187,16 @@ def test_a_count_on_the_page_leads_to_that_many_clips(warehouse, report):
                 assert clips.total == int(text.split()[0])
             checked.add(kind)
     assert checked == kinds
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
+def test_the_page_fits_a_phone_and_one_sheet(report):
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 390, "height": 800})
+        page.set_content(report.page)
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="Letter"))) == 1
 
 
 @given(st.lists(st.floats(-40, 40), min_size=1, max_size=6), st.integers(-50, 50))
