@@ -58,12 +58,12 @@ def teams(warehouse: Warehouse) -> list[Named]:
 
 def find_player(warehouse: Warehouse, name: str | int) -> Named:
     """The one player with this id, this name or this part of a name."""
-    return _single(str(name), players(warehouse), "player")
+    return single(str(name), players(warehouse), "player")
 
 
 def find_team(warehouse: Warehouse, name: str | int) -> Named:
     """The one team with this id, abbreviation, name or part of a name."""
-    return _single(str(name), teams(warehouse), "team")
+    return single(str(name), teams(warehouse), "team")
 
 
 def matching(typed: str, known: Sequence[Named]) -> list[Named]:
@@ -94,7 +94,7 @@ def resembling(typed: str, known: Sequence[Named]) -> list[Named]:
     return [each for each in ranked[:5] if wanted and scores[each] >= 0.5]
 
 
-def _single(typed: str, known: Sequence[Named], kind: str) -> Named:
+def single(typed: str, known: Sequence[Named], kind: str) -> Named:
     found = matching(typed, known)
     if len(found) == 1:
         return found[0]

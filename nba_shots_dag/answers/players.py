@@ -130,6 +130,8 @@ def _find(
         player = found[0]
     tracked = seasons_where(warehouse, f"{SOUND} AND shooter_id = $id", id=player.id)
     tabled = [Season(NBA.name, r["season"], False) for r in listed if r["player_id"] == player.id]
+    if tracked and NBA.name not in {each.competition for each in tracked}:
+        tabled = []  # They list another man, who has the same id in the NBA.
     if not tracked and not tabled:
         raise NotFoundError(
             f"{player.name} is on a roster, but has no tracked shot. Add games in which he "

@@ -11,7 +11,7 @@ from nba_shots_dag.answers import charts, names
 from nba_shots_dag.answers.credit import ratings_of
 from nba_shots_dag.answers.players import similar_players
 from nba_shots_dag.answers.samples import FEW_PLAYER_SHOTS, FEW_TEAM_SHOTS
-from nba_shots_dag.answers.scout import SIDES, scout
+from nba_shots_dag.answers.scout import scout
 from nba_shots_dag.answers.seasons import choose_season, seasons_where
 from nba_shots_dag.answers.shots import ShotId, records
 from nba_shots_dag.basketball.season import Season
@@ -83,7 +83,7 @@ def player(player_id: int) -> str:
 @pages.get("/team/<int:team_id>/<any(attack, defence):side>")
 def team(team_id: int, side: str) -> str:
     found = names.find_team(g.warehouse, team_id)
-    context = _season_chart(SIDES[side], found)
+    context = _season_chart("team_id" if side == "attack" else "opponent_id", found)
     context["ratings"] = ratings_of(g.warehouse, context["season"], TEAM, team_id, side)
     games = charts.list_games(g.warehouse, context["season"])
     games = [game for game in games if team_id in (game["home_id"], game["away_id"])]
@@ -95,7 +95,7 @@ def team(team_id: int, side: str) -> str:
 
 @pages.get("/team/<int:team_id>/scout")
 def scouting_report(team_id: int) -> str:
-    return scout(g.warehouse, team_id, season=request.args.get("season"), replays_at="/shot/").page
+    return scout(g.warehouse, team_id, season=request.args.get("season")).page
 
 
 @pages.get("/reports/<name>")

@@ -64,7 +64,7 @@ def test_the_scouting_report_draws_the_competitions_court(home, shot):
         page = scout(warehouse, shot["team_id"]).page
     assert "Halves 2024 regular season" in page
     assert THREE_POINT_LINE in page
-    assert 'viewBox="-5.75 -22.5 39.0 45.0"' in page
+    assert 'viewBox="-22.5 -5.75 45.0 35.25"' in page
 
 
 def test_the_explorer_finds_the_game_and_draws_its_court(home, shot):

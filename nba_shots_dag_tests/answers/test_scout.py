@@ -1,101 +1,255 @@
+"""Every claim of a scouting report, worked out again from the raw tables and from its own links."""
+
+import html
+import re
+from urllib.parse import parse_qsl
+
 import numpy as np
-import pandas as pd
 import pytest
 
-from nba_shots_dag.answers.names import teams
-from nba_shots_dag.answers.play_kinds import cluster_plays, describe, name_kinds
+from nba_shots_dag.answers.filters import Filters
+from nba_shots_dag.answers.names import NotFoundError, players, teams
 from nba_shots_dag.answers.scout import scout
-from nba_shots_dag.basketball.competition import NBA
+from nba_shots_dag.answers.scout.counts import Tally
+from nba_shots_dag.answers.scout.lines import Base, Line
+from nba_shots_dag.answers.selection import select
+from nba_shots_dag.errors import SettingsError
 from nba_shots_dag.warehouse.reader import Warehouse
-from nba_shots_dag_tests.answers.homes import changed_home
+from nba_shots_dag_tests.answers.homes import WITHOUT_MODEL, changed_home
+
+# One view a grain, with `scored`. They share no SQL with the product.
+PLAYS = {
+    "shots": """SELECT v.game_id, v.event_id AS once, v.team_id, v.opponent_id, v.shooter_id,
+            v.points, v.fouled, zone, points_scored AS scored, tracked, s.passer_id, dribbles,
+            touch_seconds, release_unix_ms, tracked AND shot_distance_ft >= 10 AS jumper
+        FROM shot_values AS v JOIN (FROM shots UNION ALL BY NAME FROM fouled_misses) AS s
+            USING (game_id, event_id)""",
+    "actions": "SELECT *, possession_id AS once, points AS scored FROM actions",
+    "possessions": """SELECT *, possession_id AS once, points AS scored, EXISTS (
+            FROM events AS e WHERE e.game_id = p.game_id AND e.possession_id = p.possession_id
+            AND e.team_id = p.team_id AND kind = 'rebound' AND detail IS DISTINCT FROM 'dead_ball'
+        ) AS rebounded FROM possessions AS p WHERE counted""",
+}
+SCREEN, LOCATED = "kind = 'ball_screen'", "zone IS NOT NULL"
+CAUGHT, DRIBBLED = "jumper AND dribbles = 0 AND touch_seconds <= 2", "jumper AND dribbles > 0"
+STYLED = "tracked AND (NOT jumper OR dribbles IS NOT NULL)"
+QUICK, TIMED = "tracked AND touch_seconds <= 2", "tracked AND touch_seconds IS NOT NULL"
+# What each name on the page says: its grain, its plays, and what its share is out of.
+NAMES = {
+    "All possessions": ("possessions", "true", None),
+    "Transition": ("possessions", "transition", "true"),
+    "Turnovers": ("possessions", "ended_by IN ('turnover', 'steal')", "true"),
+    "With an offensive rebound": ("possessions", "rebounded", "true"),
+    "Ball screens": ("actions", SCREEN, "possessions"),
+    "Ball screens he sets": ("actions", SCREEN, "possessions"),
+    "Hand-offs": ("actions", "kind = 'hand_off'", "possessions"),
+    "Drives": ("actions", "kind = 'drive'", "possessions"),
+    "Post-ups": ("actions", "kind = 'post_up'", "possessions"),
+    "Isolations": ("actions", "kind = 'isolation'", "possessions"),
+    "Went over": ("actions", "coverage = 'over'", SCREEN),
+    "Went under": ("actions", "coverage = 'under'", SCREEN),
+    "Screener's man took the ball": ("actions", "coverage = 'switch'", SCREEN),
+    "Two on the ball": ("actions", "coverage = 'trap'", SCREEN),
+    "All shots": ("shots", "true", None),
+    "All 3s": ("shots", "points = 3", "true"),
+    "Fouled": ("shots", "fouled", "true"),
+    "In the paint": ("shots", "zone IN ('restricted area', 'paint')", LOCATED),
+    "Mid-range": ("shots", "zone = 'mid-range'", LOCATED),
+    "Corner 3s": ("shots", "zone = 'corner three'", LOCATED),
+    "Above-the-break 3s": ("shots", "zone = 'above the break'", LOCATED),
+    "Heaves": ("shots", "zone = 'heave'", LOCATED),
+    "Spot not recorded": ("shots", "zone IS NULL", None),
+    "Catch-and-shoot 3s": ("shots", f"{CAUGHT} AND points = 3", STYLED),
+    "Catch-and-shoot 2s": ("shots", f"{CAUGHT} AND points = 2", STYLED),
+    "Pull-up 3s": ("shots", f"{DRIBBLED} AND points = 3", STYLED),
+    "Pull-up 2s": ("shots", f"{DRIBBLED} AND points = 2", STYLED),
+    "Straight off a pass": ("shots", QUICK, TIMED),
+    "His own work": ("shots", f"{TIMED} AND touch_seconds > 2", TIMED),
+}
 
 
-def plays(kind, count=10, **changed):
-    usual = {
-        "kind": kind,
-        "action_type": "Jump Shot",
-        "points": 3,
-        "made": True,
-        "assisted": True,
-        "x_ft": 2.0,
-        "y_ft": 23.0,
-        "shot_distance_ft": 23.0,
-        "closest_defender_ft": 6.0,
-        "shot_clock": 12.0,
-    }
-    return pd.DataFrame([usual | changed] * count)
+@pytest.fixture(scope="module")
+def subjects(built_home):
+    """The busiest ball handler, and his team."""
+    with Warehouse(built_home) as warehouse:
+        (row,) = warehouse.rows("SELECT mode((player_id, team_id)) AS ids FROM actions")
+    return dict(zip(("player", "team"), row["ids"], strict=True))
 
 
-def test_kinds_are_named_for_what_happens_in_them():
-    drive = {"action_type": "Driving Layup Shot", "points": 2, "shot_distance_ft": 3.0}
-    league = pd.concat(
-        [
-            plays(0),
-            plays(1, **drive, shot_clock=20.0),
-            plays(2, **drive, shot_clock=5.0),
-            plays(3, 5, x_ft=24.0, assisted=False),
-            plays(3, 4, x_ft=21.0, shot_distance_ft=21.0, points=2),
-        ],
-        ignore_index=True,
+@pytest.fixture
+def raw(warehouse):
+    """A function from a grain and a condition to how many plays meet it, and their points."""
+    for grain, sql in PLAYS.items():
+        warehouse.rows(f"CREATE TEMP TABLE raw_{grain} AS {sql}")
+
+    def count(grain, condition):
+        weight = "sum(tracked_share)" if grain == "tracked" else "count(*)"
+        (row,) = warehouse.rows(
+            f"""SELECT coalesce(sum(plays), 0) AS plays, avg(scored) AS points FROM (
+                SELECT {weight} AS plays, max(scored) AS scored
+                FROM raw_{grain.replace("tracked", "possessions")} WHERE {condition}
+                GROUP BY game_id, once)"""
+        )
+        return row["plays"], row["points"]
+
+    return count
+
+
+def check(raw, row, grain, plays, out_of, own, on_the_floor):
+    def figures(whose, floor):
+        count, points = raw(grain, f"{whose} AND {plays}")
+        if out_of == "possessions":
+            return count, count / raw("tracked", floor)[0], points
+        base = out_of and raw(grain, f"{whose} AND {out_of}")[0]
+        return count, count / base if base else None, points
+
+    count, share, points = figures(own, on_the_floor)
+    assert (row["plays"], row["share"]) == pytest.approx((count, share)), row
+    _, usual_share, usual_points = figures("true", "true")
+    for name, value in {
+        "points": points,
+        "league_share": usual_share,
+        "league_points": usual_points,
+    }.items():
+        assert row[name] is None or row[name] == pytest.approx(value), (name, row)
+    assert row["points"] is not None or row["kind"] in ("Turnovers", "Fouled") or not count
+
+
+def named(warehouse, label):
+    """The id of the player whose name ends so. A first name may be cut to its initial."""
+    initial, rest = re.fullmatch(r"(?:(\w)\. )?(.*)", label).groups("")
+    ids = [p.id for p in players(warehouse) if p.name.endswith(rest) and p.name.startswith(initial)]
+    assert len(ids) == 1, label
+    return ids[0]
+
+
+def test_every_figure_on_a_team_is_what_its_name_says(warehouse, raw, subjects):
+    report = scout(warehouse, subjects["team"])
+    assert len({(row["side"], row["table"]) for row in report.rows}) == 14
+    for row in report.rows:
+        own = f"{'team' if row['side'] == 'attack' else 'opponent'}_id = {subjects['team']}"
+        whose, kind = own, row["kind"]
+        if row["table"] == "shooters":
+            claim = ("shots", f"shooter_id = {named(warehouse, kind)}", "true")
+        elif row["table"] == "defenders":
+            who, verb = re.fullmatch("(.*) (went under|took the ball)", kind).groups()
+            column = "defender_id" if verb == "went under" else "partner_defender_id"
+            whose += f" AND {column} = {named(warehouse, who)}"
+            claim = NAMES["Went under" if verb == "went under" else "Screener's man took the ball"]
+        else:
+            claim = NAMES[kind]
+        if row["table"] == "shooters":
+            row["league_points"] = None  # That of all shots, which has its own line.
+        check(raw, row, *claim, whose, own)
+        for who, plays in row["leaders"].items():
+            column = "shooter_id" if claim[0] == "shots" else "player_id"
+            column = "partner_id" if who.startswith("set by ") else column
+            player = named(warehouse, who.removeprefix("set by "))
+            his = f"{own} AND {claim[1]} AND {column} = {player}"
+            assert plays == raw(claim[0], his)[0]
+    kinds = report.kinds.groupby("side")[["shots", "share"]].sum()
+    assert kinds.loc["attack"].tolist() == pytest.approx(
+        [raw("shots", f"team_id = {subjects['team']}")[0], 1]
     )
-    named = name_kinds(league, NBA.court)
-    assert named["kind"].unique().tolist() == [
-        "Catch-and-shoot threes from the corner",
-        "Drives at the rim, earlier in the clock",
-        "Drives at the rim, later in the clock",
-        "Jumpers around the arc",
-    ]
-    assert named["fits_name"].tolist() == [True] * 35 + [False] * 4
 
 
-def test_kinds_that_look_alike_still_get_names_of_their_own():
-    league = pd.concat([plays(kind) for kind in range(6)], ignore_index=True)
-    assert name_kinds(league, NBA.court)["kind"].nunique() == 6
+def test_every_figure_on_a_player_is_what_its_name_says(warehouse, raw, subjects):
+    him = subjects["player"]
+    report = scout(warehouse, him)
+    assert {"fed_by", "feeds", "coverage_shots", "screeners"} <= {r["table"] for r in report.rows}
+    for row in report.rows:
+        table, kind = row["table"], row["kind"]
+        own = f"{'shooter' if row['side'] == 'scoring' else 'player'}_id = {him}"
+        if table == "coverage_shots":
+            used = f"player_id = {him} AND {NAMES[kind][1]}"
+            off_them = f"""shooter_id = {him} AND (game_id, release_unix_ms) IN (
+                SELECT game_id, min(s.release_unix_ms)
+                FROM raw_actions AS a JOIN raw_shots AS s USING (game_id)
+                WHERE {used} AND tracked AND s.release_unix_ms - unix_ms BETWEEN 0 AND 5000
+                GROUP BY game_id, action_id)"""
+            shots, points = raw("shots", off_them)
+            expected = (shots, points, shots / raw("actions", used)[0])
+            assert (row["plays"], row["points"], row["share"]) == pytest.approx(expected)
+            continue
+        if table == "fed_by":
+            claim = ("shots", f"{QUICK} AND passer_id = {named(warehouse, kind)}", QUICK)
+        elif table == "feeds":
+            own = f"passer_id = {him}"
+            claim = ("shots", f"{QUICK} AND shooter_id = {named(warehouse, kind)}", QUICK)
+        elif table == "screeners":
+            claim = ("actions", f"{SCREEN} AND partner_id = {named(warehouse, kind)}", SCREEN)
+        else:
+            claim = NAMES[kind]
+        if table == "screens_set" or kind == "Ball screens he sets":
+            own = f"partner_id = {him}"
+        if kind not in NAMES:
+            row["league_points"] = None
+        check(raw, row, *claim, own, f"{him} IN attackers")
 
 
-def test_a_description_leaves_out_what_is_unknown():
-    assert describe(plays(0, assisted=None, shot_clock=np.nan)) == (
-        "Typically 23 ft out, defender 6 ft off."
-    )
-    assert describe(plays(0)).endswith("12 s on the shot clock. 100% of makes assisted.")
+@pytest.mark.parametrize(
+    ("subject", "filters"),
+    [
+        ("team", {"last": 2, "transition": False, "zone": "restricted area"}),
+        ("player", {"last": 3, "points": 2}),
+    ],
+)
+def test_each_count_links_to_exactly_that_many_clips(warehouse, subjects, subject, filters):
+    page = scout(warehouse, subjects[subject], Filters(**filters)).page
+    links = re.findall(r'/clips\?([^"]*)"[^>]*>(?:[^<]* )?([\d,]+)(?: made)?</a>', page)
+    assert len(links) > 20
+    for query, shown in links:
+        wanted = Filters.from_query(parse_qsl(html.unescape(query)))
+        rows = select(warehouse, wanted).sql(wanted.show)
+        assert warehouse.rows(f"SELECT count(*) AS n FROM {rows}") == [{"n": int(shown)}], query
 
 
-def test_clusters_follow_the_embeddings_even_where_one_axis_dwarfs_the_rest():
-    rng, truth = np.random.default_rng(0), np.arange(600) % 12
-    vectors = 10 * np.eye(16)[truth] + rng.normal(size=(600, 16))
-    vectors[:, 15] *= 100
-    found = pd.crosstab(cluster_plays(vectors)["kind"], truth)
-    assert found.idxmax().nunique() == 12
-    assert found.max().sum() > 0.95 * len(truth)
+def drives(per_game, league_rate=0.4):
+    by_game = {str(game): 70 for game in range(len(per_game))}
+    sums = {"plays": sum(per_game), "game_ids": list(by_game), "plays_by_game": list(per_game)}
+    league = Tally({"plays": league_rate * 10_000})
+    return Line("Drives", {}, Filters(), Tally(sums), league, Base(by_game, 10_000))
 
 
-def test_each_side_adds_up_to_the_teams_shots_and_points(warehouse):
-    team = teams(warehouse)[0]
-    report = scout(warehouse, team.abbreviation)
-    for side, column in (("attack", "team_id"), ("defence", "opponent_id")):
-        shots = warehouse.table(
-            f"FROM shots JOIN shot_quality USING (game_id, event_id) WHERE {column} = {team.id}"
-        )
-        kinds = report.kinds[report.kinds["side"] == side]
-        assert kinds["shots"].is_monotonic_decreasing
-        assert report.samples[side] == (kinds["shots"].sum(), shots["game_id"].nunique())
-        assert kinds["shots"] @ kinds["actual_points"] == pytest.approx(
-            shots["made"].astype(int) @ shots["points"]
-        )
-        assert kinds["share"] @ kinds["expected_points"] == pytest.approx(
-            shots["expected_points"].mean()
-        )
-        own = set(shots["game_id"] + ":" + shots["event_id"].astype(str))
-        assert set(kinds["clips"].explode()) <= own
-        assert all(clip in report.page for clip in kinds["clips"].iloc[0])
-    assert report.warnings[0] in report.page
-    assert "Simulated data" in report.page
+def test_only_a_gap_that_lasts_from_game_to_game_stands_out():
+    rng = np.random.default_rng(0)
+    # Each opponent allows more or fewer, so games differ far more than Poisson counts would.
+    by_chance = [drives(rng.poisson(rng.gamma(9, 28 / 9, 20))).share_gap for _ in range(500)]
+    assert np.count_nonzero(by_chance) <= 3
+    assert drives([45] * 5).share_gap > 0 > drives([12] * 5).share_gap
+    assert drives([60] * 4).share_gap == 0
+    assert drives([28, 28, 28, 28, 113]).share_gap == 0
 
 
-def test_a_handful_of_shots_without_the_scorers_words_still_make_a_page(built_home, tmp_path):
-    sql = """DELETE FROM shot_quality WHERE event_id > 12;
-        UPDATE shots SET action_type = NULL, assisted = NULL, shot_clock = NULL"""
+def test_a_small_sample_shows_counts_and_nothing_that_reads_as_a_finding(warehouse, subjects):
+    report = scout(warehouse, subjects["player"], Filters(last=1, points=3))
+    tables = report.page.partition('class="note key"')[0]
+    assert report.warnings[0].startswith("Few shots")
+    assert all(row["few"] for row in report.rows)
+    assert "too few" in tables
+    assert not re.search("[±▲▼]", tables)
+
+
+def test_filters_that_leave_nothing_or_contradict_the_subject_say_so(warehouse, subjects):
+    report = scout(warehouse, subjects["team"], Filters(to_date="1999-01-01"))
+    assert (report.rows, report.warnings) == ([], ["No play passes these filters."])
+    with pytest.raises(SettingsError, match="team cannot be given"):
+        scout(warehouse, subjects["team"], Filters(team=teams(warehouse)[1].id))
+    with pytest.raises(NotFoundError, match="No team or player"):
+        scout(warehouse, "zzzz")
+
+
+def test_it_says_what_a_home_lacks_and_shows_the_rest(built_home, tmp_path, subjects):
+    sql = f"""{WITHOUT_MODEL}; DELETE FROM possessions; DELETE FROM events;
+        UPDATE actions SET possession_id = NULL, points = NULL;
+        UPDATE shots SET possession_id = NULL, fouled = NULL, free_throws_made = NULL"""
     with Warehouse(changed_home(built_home, tmp_path, sql)) as warehouse:
-        report = scout(warehouse, teams(warehouse)[0].id)
-    assert report.kinds["kind"].str.startswith("Shots").all()
-    assert " nan" not in report.page.lower()
+        reports = [scout(warehouse, subject) for subject in subjects.values()]
+    for report in reports:
+        assert "had no play-by-play" in report.page
+        assert "no shot model" in report.page
+        assert "without free throws" in report.page
+        assert not re.search(r"\b(None|nan)\b", report.page)
+        rows = {row["table"]: row for row in report.rows}
+        assert {"zones", "jump_shots", "actions", "coverages"} <= rows.keys()
+        assert (rows["actions"]["share"], rows["coverages"]["points"]) == (None, None)

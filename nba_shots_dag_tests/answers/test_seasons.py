@@ -63,7 +63,7 @@ def test_a_regular_season_is_answered_as_if_its_play_offs_were_not_there(
         with Warehouse(home) as warehouse:
             players = similar_players(warehouse, asked["shooter_id"], min_shots=5, season="2015-16")
             report = scout(warehouse, asked["team_id"], season="2015-16")
-        answers.append((players.sample, players.neighbours.to_json(), report.page))
+        answers.append((players.sample, players.neighbours.to_json(), report.rows))
     assert answers[0] == answers[1]
 
 
@@ -92,7 +92,7 @@ def test_the_command_says_which_season_it_answers_from(two_seasons, asked):
     assert "NBA 2015-16 regular season (" in nba_shots(*question, "--season", "2015-16")
     assert "Choose from: NBA" in nba_shots(*question, "--season", "1999-00", status=1)
     scouted = nba_shots("scout", asked["team_id"], "--season", "2015-16", *question[-2:])
-    assert "create, NBA 2015-16 regular season (" in scouted
+    assert ", NBA 2015-16 regular season\n" in scouted
 
 
 @pytest.mark.parametrize("page", ["/", "/player/{shooter_id}", "/team/{team_id}"])

@@ -6,7 +6,6 @@ from nba_shots_dag.answers.charts import shot_chart
 from nba_shots_dag.answers.credit import ratings_of
 from nba_shots_dag.answers.names import NotFoundError
 from nba_shots_dag.answers.plays import similar_plays
-from nba_shots_dag.answers.scout import scout
 from nba_shots_dag.answers.shots import find_shot
 from nba_shots_dag.basketball.season import Season
 from nba_shots_dag.explorer.app import create_app
@@ -55,10 +54,9 @@ def test_a_home_without_values_answers_without_free_throws(built_home, shot, tmp
     with Warehouse(home) as warehouse:
         found = find_shot(warehouse, shot)
         chart = shot_chart(warehouse, "team_id", found["team_id"], Season.of(found))
-        pages = [scout(warehouse, found["team_id"]).page]
     assert found["full_expected_points"] == found["expected_points"]
     assert chart.valued == chart.sample.shots
-    client = create_app(home).test_client()
+    client, pages = create_app(home).test_client(), []
     for address in ("/player/{shooter_id}", "/team/{team_id}/defence", "/shot/{shot}"):
         pages.append(client.get(address.format_map(found)).text)
     assert all("without free throws" in page and "None" not in page for page in pages)

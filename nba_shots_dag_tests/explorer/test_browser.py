@@ -153,5 +153,5 @@ def test_the_scouting_report_prints_on_one_page(browser, built_home, tmp_path, p
         report = scout(warehouse, teams(warehouse)[0].id)
     with browser.new_page() as page:
         page.set_content(report.page)
-        assert page.locator("article svg").count() == 8
+        assert page.locator(".lead svg").count() == 2
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
