@@ -33,6 +33,9 @@ SHOOTING_FOUL_COLUMNS = EVENT_COLUMNS | dict.fromkeys(
     ["fouler_id", "fouler_team_id", "drawn_by_id", "drawn_by_team_id"], "Int64"
 )
 NO_PLAY_BY_PLAY = "there is no play-by-play, so no assists, fouls or possessions"
+# In three seasons, those who never missed in a game made 21 shots between them at most, and those
+# who never scored missed 24.
+MOST_OF_ONE_OUTCOME = 30
 _WHEN = ["event_id", "period", "logged_clock"]
 
 

@@ -8,10 +8,10 @@ import pandas as pd
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE
 from nba_shots_dag.errors import InputError
+from nba_shots_dag.sources.game_log import MOST_OF_ONE_OUTCOME
 from nba_shots_dag.sources.nba.copies import FACTS
 from nba_shots_dag.sources.nba.game_ids import last_day_of_season
 from nba_shots_dag.sources.nba.label_tables import LabelTable
-from nba_shots_dag.sources.nba.reconcile import MOST_OF_ONE_OUTCOME
 from nba_shots_dag.sources.nba.shot_chart import charted_attempts
 
 COLUMNS = [

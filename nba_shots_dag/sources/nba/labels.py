@@ -14,6 +14,7 @@ from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.files.archive import file_state
 from nba_shots_dag.sources.game_log import (
     ATTEMPT_COLUMNS,
+    MOST_OF_ONE_OUTCOME,
     NO_PLAY_BY_PLAY,
     SHOOTING_FOUL_COLUMNS,
     GameLog,
@@ -93,7 +94,7 @@ class GameLabels:
             attempts, doubts = logged.attempts, []
         else:
             attempts, doubts = reconcile.with_chart(logged, charted, is_whole=not gaps)
-        if len(attempts) > reconcile.MOST_OF_ONE_OUTCOME and attempts["made"].nunique() == 1:
+        if len(attempts) > MOST_OF_ONE_OUTCOME and attempts["made"].nunique() == 1:
             cause = f"all {len(attempts)} attempts of the game in it have the same outcome"
             raise InputError(logged.path, cause, "Export the whole play-by-play, unfiltered")
         return GameLog(

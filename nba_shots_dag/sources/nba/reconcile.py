@@ -9,14 +9,12 @@ import pandas as pd
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE
 from nba_shots_dag.errors import InputError
+from nba_shots_dag.sources.game_log import MOST_OF_ONE_OUTCOME
 from nba_shots_dag.sources.nba.copies import whole_rows
 from nba_shots_dag.sources.nba.play_by_play import PlayByPlay
 
 MOST_STRAY_SHARE = 0.2
 CORRECTION_S = 5  # How far a scorer's correction may move an attempt on the clock.
-# In three seasons, those who never missed in a game made 21 shots between them at most, and those
-# who never scored missed 24.
-MOST_OF_ONE_OUTCOME = 30
 
 
 def without_strays(logged: PlayByPlay) -> tuple[PlayByPlay, list[str]]:

@@ -8,6 +8,7 @@ from nba_shots_dag.basketball.tracking import DECIMALS
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.game_log import (
     ATTEMPT_COLUMNS,
+    MOST_OF_ONE_OUTCOME,
     NO_PLAY_BY_PLAY,
     RIVAL_COLUMN,
     SHOOTING_FOUL_COLUMNS,
@@ -32,7 +33,6 @@ EVENT_COLUMNS = (
      "tipped_to_team_id", "tipped_to_id", "made", "points", "free_throws_left", "home_score",
      "away_score", "action_type", "description", "release_unix_ms"),
 )  # fmt: skip
-_MOST_OF_ONE_OUTCOME = 30
 # The columns of an event, and those of its shot that must say the same.
 _OF_ITS_SHOT = {"player_id": "shooter_id"} | {n: n for n in ("period", "team_id", "made", "points")}
 
@@ -109,7 +109,7 @@ def _shots(table: Table, roster: pd.DataFrame) -> pd.DataFrame:
     table.refuse("points", shots["points"] < 2, "what the shot is worth, made or missed: 2 or 3")
     repeated = shots.duplicated("event_id") & ~shots.duplicated()
     table.refuse("event_id", repeated, "a number that no other shot has")
-    if len(shots) > _MOST_OF_ONE_OUTCOME and shots["made"].nunique() == 1:
+    if len(shots) > MOST_OF_ONE_OUTCOME and shots["made"].nunique() == 1:
         cause = f"all its {len(shots)} shots have the same outcome"
         raise InputError(table.path, cause, "List makes and misses alike")
     return shots.drop_duplicates()
