@@ -86,7 +86,7 @@ def three_point_rating(task: Task) -> Facts:
 
 
 @season_stage(
-    version=1,
+    version=2,
     inputs=(three_point_rating,),
     settings=_settings("quantiles", "interval", "sampler", "target_ess", "max_r_hat", "seed"),
     tables=(tables.COEFFICIENTS,),
@@ -131,7 +131,7 @@ def quantile_models(task: Task) -> Facts:
 
 
 @season_stage(
-    version=2,
+    version=3,
     inputs=(three_point_rating,),
     settings=_settings("quantiles", "folds", "seed"),
     tables=(tables.RATING_SCORES, tables.RATING_PREDICTIONS),
@@ -164,7 +164,7 @@ _FITTED = (three_point_rating, quantile_models, rating_validation)
 
 
 @season_stage(
-    version=3, inputs=_FITTED, settings=("shooters",), page=season_page("{key}"), kinds=("html",)
+    version=4, inputs=_FITTED, settings=("shooters",), page=season_page("{key}"), kinds=("html",)
 )
 def shooter_report(task: Task) -> Facts:
     """One page per season, for a general manager."""
@@ -206,7 +206,7 @@ def rating_forecast(task: Task) -> Facts:
 @stage(
     branch="shooters",
     grain=Grain.HOME,
-    version=3,
+    version=4,
     inputs=(*_FITTED, rating_forecast),
     tables=(tables.EFFECT_STABILITY, tables.NEXT_SEASON_SCORES),
     page=TRENDS_PAGE,

@@ -1,100 +1,97 @@
-"""The figures of a season's 3-point report."""
+"""The charts of the shooters' pages."""
+
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from nba_shots_dag.reports.shooter_pages import fit_name, heading, percentile
-from nba_shots_dag.reports.style import BLUE, GREY, INK, ORANGE, PALE, PALETTE, new_figure, styled
+from nba_shots_dag.reports.fluid_chart import Axis, Chart
+from nba_shots_dag.reports.shooter_pages import fit_name, heading
 from nba_shots_dag.shooters.metrics import METRICS
 
-EFFECT_UNIT = "Rating points per standard deviation"
+CHAIN_COLOURS = ("blue", "orange", "green", "purple")
 
 
-def metric_panels(height_in: float) -> tuple[Figure, dict[str, Axes]]:
-    """A grid with a titled panel and a zero line for each of the sixteen metrics."""
-    figure = new_figure(height_in)
-    panels = dict(zip(METRICS, figure.subplots(4, 4, sharex=True, sharey=True).flat, strict=True))
-    for metric, axes in panels.items():
-        axes.set_title(heading(metric), fontsize=9)
-        axes.axhline(0, color=INK, linewidth=0.7)
-    figure.supylabel(EFFECT_UNIT, fontsize=9)
-    return figure, panels
-
-
-@styled
-def quantile_process_figure(coefficients: pd.DataFrame) -> Figure:
+def effects_by_percentile(coefficients: pd.DataFrame) -> list[Chart]:
     """The paper's Figure 1: each metric's effect across the quantiles."""
-    figure, panels = metric_panels(7.6)
-    balqr = coefficients[coefficients.model == "balqr"].sort_values("tau")
-    for metric, axes in panels.items():
-        rows = balqr[balqr.term == metric]
-        if rows.empty:
-            axes.text(0.5, 0.8, "left out", transform=axes.transAxes, ha="center", color=GREY)
-        x, mean = 100 * rows.tau, rows["mean"]
-        axes.fill_between(x, rows.lower, rows.upper, color=BLUE, alpha=0.15, linewidth=0)
-        axes.fill_between(x, mean - rows.sd, mean + rows.sd, color=BLUE, alpha=0.3, linewidth=0)
-        axes.vlines(x, rows.lower, rows.upper, color=BLUE, alpha=0.3, linewidth=0.8)
-        axes.plot(x, mean, "o-", color=BLUE, markersize=3)
-        axes.set_xticks([5, 25, 50, 75, 95])
-    figure.supxlabel("Percentile of the rating among players with the same profile", fontsize=9)
-    return figure
+    balqr = coefficients[coefficients.model == "balqr"].sort_values("tau", kind="stable")
+    x = Axis(0, 1, {tau: f"{100 * tau:g}" for tau in (0.05, 0.25, 0.5, 0.75, 0.95)})
+    charts = []
+    for chart, rows in _metric_panels(balqr, x):
+        chart.band("pale blue", rows.tau, rows.lower, rows.upper)
+        chart.band("pale blue", rows.tau, rows["mean"] - rows.sd, rows["mean"] + rows.sd)
+        chart.columns("pale blue", rows.tau, rows.lower, rows.upper)
+        chart.line("blue", rows.tau, rows["mean"])
+        chart.dots("small blue", rows.tau, rows["mean"])
+        charts.append(chart)
+    return charts
 
 
-@styled
-def top_against_lasso_figure(top: pd.DataFrame, lasso: pd.DataFrame) -> Figure:
+def effects_by_season(coefficients: pd.DataFrame) -> list[Chart]:
+    """Each metric's effect at one quantile, by the year in which the season began."""
+    dated = coefficients.assign(year=coefficients.season.str[:4].astype(int))
+    first, last = dated.year.min(), dated.year.max()
+    years = range(first, last + 1, (last - first) // 3 + 1)
+    x = Axis(first - 0.6, last + 0.6, {year: str(year) for year in years})
+    charts = []
+    for chart, rows in _metric_panels(dated, x):
+        chart.columns("pale thick blue", rows.year, rows.lower, rows.upper)
+        chart.dots("blue", rows.year, rows["mean"])
+        charts.append(chart)
+    return charts
+
+
+def _metric_panels(coefficients: pd.DataFrame, x: Axis) -> Iterator[tuple[Chart, pd.DataFrame]]:
+    """For each metric that was fitted, its rows and a chart with a zero line, all on one scale."""
+    metrics = coefficients[coefficients.term.isin(METRICS)]
+    y = Axis.around(metrics.lower, metrics.upper, 0, upward=True)
+    for metric, rows in metrics.groupby("term", sort=False):
+        chart = Chart(x, y, heading(str(metric)))
+        chart.line("hair", [x.start, x.end], 0)
+        yield chart, rows
+
+
+def top_against_lasso(top: pd.DataFrame, lasso: pd.DataFrame) -> Chart:
     """The paper's Figure 2. Both frames have a row per metric, in the order to show."""
-    figure = new_figure(5.2)
-    axes = figure.subplots()
-    places = np.arange(len(top))
-    for rows, shift, colour, marker, label in (
-        (top, -0.17, BLUE, "o", f"{percentile(top.tau.iloc[0])} percentile"),
-        (lasso, 0.17, ORANGE, "s", "Average (Bayesian lasso)"),
-    ):
-        y, mean = places + shift, rows["mean"]
-        axes.hlines(y, rows.lower, rows.upper, color=colour, linewidth=1)
-        axes.hlines(y, mean - rows.sd, mean + rows.sd, color=colour, linewidth=3)
-        axes.plot(mean, y, marker, color=colour, markeredgecolor="white", markersize=6, label=label)
-    axes.axvline(0, color=INK, linewidth=0.7)
-    axes.set_yticks(places, [heading(term) for term in top.index])
-    axes.set(xlabel=EFFECT_UNIT, ylim=(len(top) - 0.4, -0.6))
-    axes.grid(axis="x")
-    axes.legend(loc="lower right")
-    return figure
+    x = Axis.around(top.lower, top.upper, lasso.lower, lasso.upper, 0)
+    chart = Chart(x, Axis.of_rows(top.index.map(heading)))
+    chart.line("hair", 0, [chart.y.start, chart.y.end])
+    for rows, shift, colour in ((top, -0.17, "blue"), (lasso, 0.17, "orange")):
+        y, mean = np.arange(len(rows)) + shift, rows["mean"]
+        chart.bars(colour, y, rows.lower, rows.upper)
+        chart.bars(f"thick {colour}", y, mean - rows.sd, mean + rows.sd)
+        chart.dots(colour, mean, y)
+    return chart
 
 
-@styled
-def held_out_figure(quantiles: pd.DataFrame, expected: pd.Series, rating: pd.Series) -> Figure:
+def held_out(quantiles: pd.DataFrame, expected: pd.Series, rating: pd.Series) -> Chart:
     """Every player's rating against the range that was predicted without him."""
-    figure = new_figure(3.6)
-    axes = figure.subplots()
     order = expected.sort_values().index
-    places, lowest, highest = (
-        np.arange(1, len(order) + 1),
-        quantiles.columns[0],
-        quantiles.columns[-1],
-    )
-    span = f"{percentile(lowest)} to {percentile(highest)} percentile"
-    ranges = quantiles.loc[order]
-    axes.vlines(places, ranges[lowest], ranges[highest], color=PALE, linewidth=2.2, label=span)
-    axes.plot(places, expected[order], color=BLUE, label="Expected")
-    axes.plot(places, rating[order], ".", color=INK, markersize=3.5, label="Rating")
-    axes.set(xlabel="Players, in order of expected rating", ylabel="3-point rating")
-    axes.legend(loc="upper left")
-    return figure
+    places, ranges = np.arange(1, len(order) + 1), quantiles.loc[order]
+    chart = Chart(Axis.around(places), Axis.around(ranges, rating, upward=True))
+    chart.band("pale blue", places, ranges.iloc[:, 0], ranges.iloc[:, -1])
+    chart.line("blue", places, expected[order])
+    chart.dots("small", places, rating[order])
+    return chart
 
 
-@styled
-def trace_figure(traces: pd.DataFrame) -> Figure:
+def chains(traces: pd.DataFrame) -> list[Chart]:
     """The chains of each fit's slowest coefficient."""
-    fits = traces.groupby("tau", dropna=False)
-    rows = -(-len(fits) // 3)
-    figure = new_figure(0.3 + 1.6 * rows)
-    for place, (tau, draws) in enumerate(fits, start=1):
-        axes = figure.add_subplot(rows, 3, place)
-        for colour, (_, chain) in zip(PALETTE, draws.groupby("chain"), strict=False):
-            axes.plot(chain.draw, chain.value, color=colour, linewidth=0.5, alpha=0.8)
-        axes.set_title(f"{heading(draws.term.iloc[0])}, {fit_name(tau)}", fontsize=9)
-    figure.supxlabel("Draw", fontsize=9, color=GREY)
-    return figure
+    charts = []
+    for tau, draws in traces.groupby("tau", dropna=False):
+        title = f"{heading(draws.term.iloc[0])}, {fit_name(tau)}"
+        chart = Chart(Axis.around(draws.draw), Axis.around(draws.value, upward=True), title)
+        for colour, (_, chain) in zip(CHAIN_COLOURS, draws.groupby("chain"), strict=True):
+            chart.line(f"hair {colour}", chain.draw, chain.value)
+        charts.append(chart)
+    return charts
+
+
+def risers(listed: pd.DataFrame) -> Chart:
+    """Each listed player's last rating, his forecast and its range."""
+    x = Axis.around(0, listed.upper, listed.forecast)
+    chart, rows = Chart(x, Axis.of_rows(listed.player_name)), np.arange(len(listed))
+    chart.bars("pale wide blue", rows, listed.lower, listed.upper)
+    chart.dots("orange", listed.full_season_rating, rows)
+    chart.dots("blue", listed.forecast, rows)
+    return chart

@@ -75,7 +75,7 @@ def _effects(report: SeasonReport) -> dict[str, Any]:
     top = top[top.index.isin(METRICS)].sort_values("mean", key=abs, ascending=False)
     lasso = report.effects(None).loc[top.index]
     metrics = report.players[top.index]
-    glossary = pd.DataFrame(
+    metrics_table = pd.DataFrame(
         {
             "metric": top.index.map(heading),
             "meaning": top.index.map(METRICS),
@@ -85,12 +85,12 @@ def _effects(report: SeasonReport) -> dict[str, Any]:
         }
     )
     return {
-        "process_figure": figures.quantile_process_figure(report.coefficients),
-        "lasso_figure": figures.top_against_lasso_figure(top, lasso),
+        "process_figure": figures.effects_by_percentile(report.coefficients),
+        "lasso_figure": figures.top_against_lasso(top, lasso),
         "clear_on_average": _clear(lasso),
         "reversals": reversals(report),
         "clear_at_top": _clear(top),
-        "glossary": glossary.sort_values("correlation", key=abs, ascending=False),
+        "metrics": metrics_table.sort_values("correlation", key=abs, ascending=False),
         "controls": [words(name) for name in CONTROLS if name not in left_out(report.players)],
     }
 
@@ -150,7 +150,7 @@ def _held_out(report: SeasonReport) -> dict[str, Any]:
     quantiles, rating = _quantiles(report), report.players.set_index("player_id")[RATING]
     errors = report.scores[report.scores.tau == MEDIAN].set_index("model").pinball_loss * 2
     return {
-        "held_out_figure": figures.held_out_figure(quantiles, quantiles[MEDIAN], rating),
+        "held_out_figure": figures.held_out(quantiles, quantiles[MEDIAN], rating),
         "typical_miss": errors["balqr"],
         "typical_miss_of_league": errors["league"],
         "pinball": score_table(report.scores, "pinball_loss", ".3f"),
@@ -177,5 +177,5 @@ def _diagnostics(report: SeasonReport) -> dict[str, Any]:
     )
     return {
         "fits": fits.assign(fit=fits.tau.map(fit_name)),
-        "trace_figure": figures.trace_figure(report.traces),
+        "trace_figure": figures.chains(report.traces),
     }

@@ -4,14 +4,13 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
+from nba_shots_dag.reports import shooter_figures as figures
 from nba_shots_dag.reports.page import write_page
-from nba_shots_dag.reports.shooter_figures import metric_panels
-from nba_shots_dag.reports.shooter_forecast import forecast_section
 from nba_shots_dag.reports.shooter_pages import heading, percentile, season_page, words
 from nba_shots_dag.reports.shooter_report import score_table
-from nba_shots_dag.reports.style import BLUE, ORANGE, styled
+from nba_shots_dag.shooters.forecast import LISTED, RANGE, following
+from nba_shots_dag.shooters.forecast_record import Record, risers
 from nba_shots_dag.shooters.metrics import METRICS
 from nba_shots_dag.shooters.quantiles import MEDIAN
 from nba_shots_dag.shooters.rating import RATING
@@ -32,9 +31,27 @@ def write_trends_report(
         "percentile": percentile,
         "stability": _stability(seasons, trends.stability),
         "prediction": _prediction(seasons, trends.next_season) if len(trends.next_season) else None,
-        "forecast": forecast_section(forecasts, seasons[-1].players),
+        "forecast": _forecast(forecasts, seasons[-1].players),
     }
     write_page(path, "shooter_trends.html", context, simulated=simulated)
+
+
+def _forecast(forecasts: pd.DataFrame, latest: pd.DataFrame) -> dict[str, Any]:
+    """What `shooter_forecast.html` shows. `latest` is the last season's qualifying players."""
+    record = Record.of(forecasts)
+    is_verified = record is not None and record.beats_last_season
+    season = (forecasts if is_verified else latest).season.max()
+    section = {"record": record, "season": season, "following": following, "listed": None}
+    if not is_verified:
+        return section | {"leaders": latest.nlargest(LISTED, RATING)}
+    coming = forecasts[forecasts.season == season].sort_values("forecast", ascending=False)
+    listed = risers(coming)
+    return section | {
+        "listed": listed,
+        "everyone": coming,
+        "range_share": RANGE[1] - RANGE[0],
+        "figure": figures.risers(listed) if len(listed) else None,
+    }
 
 
 def _stability(seasons: list[SeasonResults], stability: pd.DataFrame) -> list[dict[str, Any]]:
@@ -45,30 +62,16 @@ def _stability(seasons: list[SeasonResults], stability: pd.DataFrame) -> list[di
     taus = sorted({min(metrics.tau, key=lambda tau: abs(tau - MEDIAN)), metrics.tau.max()})
     coefficients = pd.concat([results.coefficients for results in seasons])
     sections = []
-    for tau, colour in zip(taus, (BLUE, ORANGE), strict=False):
+    for tau in taus:
         rows = metrics[metrics.tau == tau].sort_values("mean", key=abs, ascending=False)
         named = {
             verdict: [f"{words(row.term)} ({row.mean:+.1f})" for row in group.itertuples()]
             for verdict, group in rows.groupby("verdict")
         }
-        figure = _seasons_figure(coefficients[coefficients.tau == tau], colour)
+        figure = figures.effects_by_season(coefficients[coefficients.tau == tau])
         rows = rows.assign(metric=rows.term.map(heading))
         sections.append({"tau": tau, "rows": rows, "named": named, "figure": figure})
     return sections
-
-
-@styled
-def _seasons_figure(coefficients: pd.DataFrame, colour: str) -> Figure:
-    figure, panels = metric_panels(6.8)
-    for metric, axes in panels.items():
-        rows = coefficients[coefficients.term == metric]
-        years = rows.season.str[:4].astype(int)
-        axes.vlines(years, rows.lower, rows.upper, color=colour, alpha=0.45)
-        axes.plot(years, rows["mean"], "o", color=colour, markersize=3.5)
-        axes.locator_params(axis="x", integer=True, nbins=3)
-        axes.margins(x=0.1)
-    figure.supxlabel("Year in which the season began", fontsize=9)
-    return figure
 
 
 def _prediction(seasons: list[SeasonResults], scores: pd.DataFrame) -> dict[str, Any]:

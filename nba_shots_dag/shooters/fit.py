@@ -11,19 +11,18 @@ import numpy as np
 import pandas as pd
 import pymc as pm
 import pytensor
+from pymc.model.transform.conditioning import remove_value_transforms
 
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.errors import require_setting
 from nba_shots_dag.shooters.design import INTERCEPT, Scaling, numeric_columns, split_frame
-from nba_shots_dag.shooters.gibbs import Regression, lay_out
+from nba_shots_dag.shooters.gibbs import Regression, lay_out, sweeps_per_draw
 from nba_shots_dag.shooters.intervals import corrected_errors
 from nba_shots_dag.shooters.models import GibbsStep, lasso_model, quantile_model
 from nba_shots_dag.shooters.settings import ShooterSettings
 
 CHAINS = 4
-MIN_DRAWS = 500
-WARM_UP_DRAWS = 100
-QUANTILE_SWEEPS, LASSO_SWEEPS = 12, 3
+WARM_UP_DRAWS, NUTS_WARM_UP_DRAWS = 100, 1_000
 MAX_DOUBLINGS = 5
 TRACE_DRAWS = 200
 DEFAULTS = ShooterSettings()
@@ -79,6 +78,9 @@ def fit_lasso(frame: pd.DataFrame, response: str, settings: ShooterSettings = DE
     return _fit(frame, response, None, settings)
 
 
+# PyTensor's C code needs a compiler, and on macOS a linker flag that Xcode has dropped. numba
+# compiles the samplers' inner loops, so PyMC's other graphs can stay in Python.
+@pytensor.config.change_flags(cxx="", mode="FAST_COMPILE")
 def _fit(frame: pd.DataFrame, response: str, tau: float | None, settings: ShooterSettings) -> Fit:
     started = time.perf_counter()
     predictors, outcome = split_frame(frame, response)
@@ -110,30 +112,31 @@ def _sample(
     model: pm.Model, data: Regression, tau: float | None, settings: ShooterSettings, effort: int
 ) -> tuple[Any, int]:
     """The chains, and the sweeps (or NUTS draws) in them."""
-    draws = max(MIN_DRAWS, settings.target_ess)
-    options = {
-        "model": model,
-        "chains": CHAINS,
-        "cores": 1,
-        "random_seed": settings.seed,
-        "progressbar": False,
-        "quiet": True,
-        "compute_convergence_checks": False,
-    }
+    # Chains that agree still give an R-hat above 1, by an amount that falls with their length.
+    draws = max(settings.target_ess, round(5 / (settings.max_r_hat - 1)))
     if settings.sampler == "nuts":
-        return pm.sample(draws * effort, nuts_sampler="pymc", **options), CHAINS * draws * effort
-    sweeps = (LASSO_SWEEPS if tau is None else QUANTILE_SWEEPS) * effort
+        step = pm.NUTS(model=model, compile_kwargs={"mode": "NUMBA"})
+        draws, warm_up, sweeps = draws * effort, NUTS_WARM_UP_DRAWS, 1
+    else:
+        model = remove_value_transforms(model)
+        warm_up, sweeps = WARM_UP_DRAWS, sweeps_per_draw(tau) * effort
+        step = GibbsStep(data=data, tau=tau, sweeps=sweeps, model=model)
     # R-hat means something only if the chains start far apart.
     starts = np.random.default_rng(settings.seed).normal(0, 0.5, (CHAINS, data.rows.shape[1]))
-    # The kernel does all the work, so compiling PyMC's graphs would only add seconds.
-    with pytensor.config.change_flags(mode="FAST_COMPILE"):
-        trace = pm.sample(
-            draws,
-            tune=WARM_UP_DRAWS,
-            step=GibbsStep(data=data, tau=tau, sweeps=sweeps, model=model),
-            initvals=[{"intercept": start[0], "beta": start[1:]} for start in starts],
-            **options,
-        )
+    trace = pm.sample(
+        draws,
+        tune=warm_up,
+        step=step,
+        model=model,
+        initvals=[{"intercept": start[0], "beta": start[1:]} for start in starts],
+        chains=CHAINS,
+        cores=1,
+        random_seed=settings.seed,
+        nuts_sampler="pymc",
+        progressbar=False,
+        quiet=True,
+        compute_convergence_checks=False,
+    )
     return trace, CHAINS * draws * sweeps
 
 

@@ -51,6 +51,14 @@ def lay_out(predictors: np.ndarray, response: np.ndarray) -> Regression:
     )
 
 
+def sweeps_per_draw(tau: float | None) -> int:
+    """Sweeps that give about half an independent draw of the slowest coefficient.
+
+    Few players lie beyond a high or low quantile, so its chain moves more slowly than the median's.
+    """
+    return 3 if tau is None else round(6 + 30 * (tau - 0.5) ** 2)
+
+
 @compiled
 def _dot(left: np.ndarray, right: np.ndarray, length: int) -> float:
     total = 0.0

@@ -58,6 +58,7 @@ def _linear_predictor(data: Regression, squared_penalty: Any) -> Any:
 class GibbsStep(BlockedStep):
     """Updates a whole `quantile_model`, or with `tau=None` a `lasso_model`, in `pm.sample`.
 
+    The model must have no transforms, which only a sampler that follows gradients needs.
     Each draw is `sweeps` sweeps of the kernel, since recording a draw costs more than a sweep.
     """
 
@@ -73,16 +74,16 @@ class GibbsStep(BlockedStep):
     def step(self, point: Point) -> tuple[Point, list[dict[str, Any]]]:
         """The next draw."""
         beta = np.append(point["intercept"], point["beta"])
-        penalty = np.exp(point["squared_penalty_log__"])
+        penalty = point["squared_penalty"].copy()
         if self.tau is None:
             variance, penalty, _ = gibbs.sweep_lasso(
                 self.rng, self.data, beta, float(penalty), self.sweeps
             )
-            positive = {"variance": variance, "squared_penalty": penalty}
+            drawn = {"variance": variance}
         else:
             sigma, spread, _ = gibbs.sweep_quantile(
                 self.rng, self.data, self.tau, beta, penalty, self.sweeps
             )
-            positive = {"sigma": sigma, "spread": spread, "squared_penalty": penalty}
-        logs = {f"{name}_log__": np.asarray(np.log(value)) for name, value in positive.items()}
-        return {**point, **logs, "intercept": np.asarray(beta[0]), "beta": beta[1:]}, [{}]
+            drawn = {"sigma": sigma, "spread": spread}
+        drawn |= {"squared_penalty": penalty, "intercept": beta[0], "beta": beta[1:]}
+        return {name: np.asarray(drawn[name]) for name in point}, [{}]

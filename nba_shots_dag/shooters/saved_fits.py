@@ -1,5 +1,6 @@
 """One fit as a worker's job. Its draws stay on disk, so the caller needs no PyMC."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +26,8 @@ def fit_and_save(
     frame: pd.DataFrame, settings: ShooterSettings, folder: Path, tau: float | None
 ) -> SavedFit:
     """Fit the quantile `tau` of the rating, or its mean for None."""
+    # Without a C compiler, PyTensor warns on import of a slowness that these fits don't have.
+    logging.getLogger("pytensor.configdefaults").setLevel(logging.ERROR)
     from nba_shots_dag.shooters.fit import fit_lasso, fit_quantile
 
     if tau is None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations
+from itertools import combinations_with_replacement
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,8 @@ from nba_shots_dag.shooters.quantiles import MEDIAN, as_rows
 from nba_shots_dag.shooters.settings import ShooterSettings
 
 # Only the posterior mean of a prediction is needed here, and that settles far sooner than the
-# tails of each coefficient do.
-WARM_UP_SWEEPS, OUTER_SWEEPS, INNER_SWEEPS = 200, 3_000, 600
+# tails of each coefficient do. The inner fits give only the residuals behind one shift.
+WARM_UP_DRAWS, OUTER_DRAWS, INNER_DRAWS = 10, 150, 25
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class _Split:
     predictors: pd.DataFrame
     response: pd.Series
     folds: np.ndarray
+    taus: list[float]
     seed: int
 
 
@@ -49,17 +50,18 @@ def cross_validate(
     taus = sorted({*settings.quantiles, MEDIAN})
     predictors, rating = predictors.sort_index(), rating.sort_index()
     folds = np.random.default_rng(settings.seed).permutation(len(rating)) % settings.folds
-    split = _Split(predictors, rating, folds, settings.seed)
-    jobs = [("unpenalised", taus), *(("balqr", [tau]) for tau in taus), ("blasso", [])]
-    unpenalised, *per_tau, lasso = map_jobs(partial(_run_job, split), jobs)
-    balqr = np.stack(per_tau, axis=-1)
+    split = _Split(predictors, rating, folds, taus, settings.seed)
+    balqr, lasso = np.split(_leave_two_folds_out(split, map_jobs), [-1], axis=-1)
+    unpenalised = np.empty((len(folds), len(taus)))
+    for fold, values in enumerate(map_jobs(partial(_unpenalised, split), range(settings.folds))):
+        unpenalised[folds == fold] = values
     unadjusted = balqr[np.arange(len(folds)), folds]
     quantiles = {
-        "balqr": _conformal(balqr, split, taus),
+        "balqr": _conformal(balqr, split),
         "balqr_unadjusted": unadjusted,
-        "blasso": _conformal(np.stack([lasso] * len(taus), axis=-1), split, taus),
+        "blasso": _conformal(np.repeat(lasso, len(taus), axis=-1), split),
         "unpenalised": unpenalised,
-        "league": _conformal(np.zeros_like(balqr), split, taus),
+        "league": _conformal(np.zeros_like(balqr), split),
     }
     return CrossValidation(
         predictions=pd.concat(
@@ -73,13 +75,13 @@ def cross_validate(
     )
 
 
-def _conformal(left_out: np.ndarray, split: _Split, taus: list[float]) -> np.ndarray:
+def _conformal(left_out: np.ndarray, split: _Split) -> np.ndarray:
     """Shift each fold's quantiles by what the other folds' held-out residuals call for."""
-    adjusted = np.empty((len(split.folds), len(taus)))
+    adjusted = np.empty((len(split.folds), len(split.taus)))
     for fold in np.unique(split.folds):
         inside = split.folds == fold
         residuals = split.response.to_numpy()[~inside, None] - left_out[~inside, fold]
-        adjusted[inside] = left_out[inside, fold] + _offsets(residuals, taus)
+        adjusted[inside] = left_out[inside, fold] + _offsets(residuals, split.taus)
     return adjusted
 
 
@@ -88,59 +90,57 @@ def _offsets(residuals: np.ndarray, taus: list[float]) -> np.ndarray:
     return np.diagonal(np.quantile(residuals, taus, axis=0, method="weibull"))
 
 
-def _run_job(split: _Split, job: tuple[str, list[float]]) -> np.ndarray:
-    model, taus = job
-    if model == "unpenalised":
-        return _unpenalised(split, taus)
-    return _leave_two_folds_out(split, taus[0] if model == "balqr" else None)
-
-
-def _leave_two_folds_out(split: _Split, tau: float | None) -> np.ndarray:
-    """[row, k]: the prediction of a model that saw neither the row's fold nor fold k.
+def _leave_two_folds_out(split: _Split, map_jobs: MapJobs) -> np.ndarray:
+    """[row, k, model]: the prediction of a model that saw neither the row's fold nor fold k.
 
     Leaving out j within k is leaving out k within j, which halves a nested cross-validation.
     """
     folds = np.unique(split.folds)
-    predicted = np.empty((len(split.folds), len(folds)))
-    for first, second in [*zip(folds, folds, strict=True), *combinations(folds, 2)]:
+    pairs = list(combinations_with_replacement(folds, 2))
+    predicted = np.empty((len(split.folds), len(folds), len(split.taus) + 1))
+    fitted = map_jobs(partial(_predict_without, split), pairs)
+    for (first, second), values in zip(pairs, fitted, strict=True):
         in_first, in_second = split.folds == first, split.folds == second
-        sweeps = OUTER_SWEEPS if first == second else INNER_SWEEPS
-        rng = np.random.default_rng([split.seed, first, second])
-        values = _posterior_mean_prediction(split, ~in_first & ~in_second, tau, sweeps, rng)
         predicted[in_first, second] = values[in_first]
         predicted[in_second, first] = values[in_second]
     return predicted
 
 
-def _posterior_mean_prediction(
-    split: _Split, training: np.ndarray, tau: float | None, sweeps: int, rng: np.random.Generator
-) -> np.ndarray:
+def _predict_without(split: _Split, pair: tuple[int, int]) -> np.ndarray:
+    """[row, model]: each quantile's posterior mean prediction, and last the lasso's."""
+    training = ~np.isin(split.folds, pair)
     predictors, response = split.predictors[training], split.response[training]
     scaling = Scaling.of(predictors, response)
     data = gibbs.lay_out(scaling.predictors(predictors), scaling.response(response))
-    beta, penalties, penalty = np.zeros(predictors.shape[1] + 1), np.ones(predictors.shape[1]), 1.0
-    for count in (WARM_UP_SWEEPS, sweeps):
+    draws = OUTER_DRAWS if pair[0] == pair[1] else INNER_DRAWS
+    means = [
+        _posterior_mean(np.random.default_rng([split.seed, *pair]), data, tau, draws)
+        for tau in (*split.taus, None)
+    ]
+    return scaling.predict(split.predictors, scaling.in_response_units(np.array(means)).T)
+
+
+def _posterior_mean(
+    rng: np.random.Generator, data: gibbs.Regression, tau: float | None, draws: int
+) -> np.ndarray:
+    width = data.rows.shape[1]
+    beta, penalties, penalty = np.zeros(width), np.ones(width - 1), 1.0
+    for count in (WARM_UP_DRAWS, draws):
+        sweeps = count * gibbs.sweeps_per_draw(tau)
         if tau is None:
-            _, penalty, mean = gibbs.sweep_lasso(rng, data, beta, penalty, count)
+            _, penalty, mean = gibbs.sweep_lasso(rng, data, beta, penalty, sweeps)
         else:
-            _, _, mean = gibbs.sweep_quantile(rng, data, tau, beta, penalties, count)
-    return scaling.predict(split.predictors, scaling.in_response_units(mean))
+            _, _, mean = gibbs.sweep_quantile(rng, data, tau, beta, penalties, sweeps)
+    return mean
 
 
-def _unpenalised(split: _Split, taus: list[float]) -> np.ndarray:
-    """Koenker and Bassett's regression, by the dual of its linear programme."""
+def _unpenalised(split: _Split, fold: int) -> np.ndarray:
+    """[the fold's row, τ]: Koenker and Bassett's regression, by its linear programme's dual."""
     scaling = Scaling.of(split.predictors, split.response)
     rows = np.column_stack([np.ones(len(split.folds)), scaling.predictors(split.predictors)])
-    response = split.response.to_numpy()
-    predicted = np.empty((len(rows), len(taus)))
-    for fold in np.unique(split.folds):
-        inside = split.folds == fold
-        for place, tau in enumerate(taus):
-            solution = linprog(
-                -response[~inside],
-                A_eq=rows[~inside].T,
-                b_eq=np.zeros(rows.shape[1]),
-                bounds=(tau - 1, tau),
-            )
-            predicted[inside, place] = rows[inside] @ -solution.eqlin.marginals
-    return predicted
+    inside = split.folds == fold
+    solve = partial(
+        linprog, -split.response[~inside], A_eq=rows[~inside].T, b_eq=np.zeros(rows.shape[1])
+    )
+    betas = [-solve(bounds=(tau - 1, tau)).eqlin.marginals for tau in split.taus]
+    return rows[inside] @ np.transpose(betas)

@@ -80,7 +80,7 @@ class Deployment:
             listening = name not in PORTS or _listens(self.ports[PORTS[name]])
             return listening and subprocess.call(check, env=self.environment(name)) == 0
 
-        wait_until(is_healthy, name, every_s=1)
+        wait_until(is_healthy, name, every_s=0.3)
 
     def run_statuses(self):
         query = "{ runsOrError { ... on Runs { results { jobName status } } } }"
@@ -121,7 +121,7 @@ def postgres(port, log):
 
 def test_dropped_files_reach_the_warehouse_although_a_worker_is_killed(built_site, tmp_path):
     site = Site(tmp_path)
-    site.data.mkdir()
+    shutil.copytree(built_site.data, site.data)
     site.home.create()
     read_settings(built_site.config).save(site.home.settings_file)
     shutil.copytree(ROOT / "docker", site.home.dagster)
@@ -129,21 +129,22 @@ def test_dropped_files_reach_the_warehouse_although_a_worker_is_killed(built_sit
     with ExitStack() as stack:
         deployment = Deployment(site, stack)
         stack.enter_context(postgres(deployment.ports[5432], tmp_path / "postgres.log"))
-        for name in ("mlflow", "scheduler", "webserver"):
+        for name in ("code", "webserver", "scheduler"):
             deployment.start(name)
-        workers = [deployment.start("worker", "--host", "127.0.0.1") for _ in range(2)]
-        for name in ("mlflow", "scheduler", "worker", "webserver"):
+        for name in ("code", "webserver", "scheduler"):
             deployment.wait_for(name)
-        deployment.start("code")
-        deployment.wait_for("code")
+        # The others start while the daemon's sensor waits to see that the files stand still.
         deployment.start("daemon")
-        shutil.copytree(built_site.data, site.data, dirs_exist_ok=True)
+        deployment.start("mlflow")
+        workers = [deployment.start("worker", "--host", "127.0.0.1") for _ in range(2)]
+        for name in ("worker", "mlflow"):
+            deployment.wait_for(name)
 
         wait_until(lambda: list(site.home.games.glob("*/corrected_shots")), "shots", every_s=0.01)
         os.killpg(workers[0].pid, signal.SIGKILL)
         deployment.wait_for("daemon")
         wait_until(
-            lambda: deployment.run_statuses()["catch_up"] != "STARTED", "the run", 900, every_s=2
+            lambda: deployment.run_statuses()["catch_up"] != "STARTED", "the run", 900, every_s=1
         )
         statuses = deployment.run_statuses()
         alias = requests.get(

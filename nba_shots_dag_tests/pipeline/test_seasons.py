@@ -77,7 +77,7 @@ def test_two_seasons_get_the_leaders_and_no_list(site):
 
 
 def test_a_third_season_brings_a_forecast_that_needs_no_fits(site, monkeypatch):
-    monkeypatch.setattr("nba_shots_dag.pipeline.stages.all_stages", rating_forecast.lineage)
+    monkeypatch.setattr("nba_shots_dag.pipeline.stages.all_stages", lambda: rating_forecast.lineage)
     simulate_season(site.data, "2016-17")
     edit_table(site.data, "base", lambda table: table.assign(AGE=25), "2016-17")
     site.refresh("shooters")
@@ -154,8 +154,9 @@ def test_a_season_that_breaks_keeps_its_last_good_results_and_a_new_one_is_rejec
 
 def test_a_fit_that_did_not_converge_is_not_published(site, monkeypatch):
     monkeypatch.setattr("nba_shots_dag.shooters.checks.r_hat_faults", lambda *_: ["They disagree."])
-    edit_table(site.data, "drives", lambda table: table.assign(DRIVES=table.DRIVES + 1))
+    edit_table(site.data, "defense", lambda table: table.assign(BLK=0))
     printed = site.run("--only", "shooters")
+    assert "BLK of defense.csv is left out" in printed
     assert f"Rejected {SEASON}: Its fits did not converge" in printed
     assert "They disagree." in printed
     assert site.query("SELECT DISTINCT season FROM coefficients") == [(EARLIER,)]
@@ -172,5 +173,6 @@ def test_a_removed_season_loses_its_page(site):
 
 def test_a_metric_that_never_varies_is_left_out_with_a_warning(site):
     edit_table(site.data, "defense", lambda table: table.assign(BLK=0))
-    assert "BLK of defense.csv is left out" in site.run("--only", "shooters")
+    site.refresh("shooters")
+    assert "Left out: blocks" in page(site).read_text()
     assert site.query(f"FROM coefficients WHERE term = 'blocks' AND season = '{SEASON}'") == []

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.reports.fluid_chart import Axis, Chart
 from nba_shots_dag.reports.shooter_report import SeasonReport, reversals
 from nba_shots_dag.reports.shooter_trends import write_trends_report
 from nba_shots_dag.shooters.forecast import forecast_ratings
@@ -17,6 +18,13 @@ def trends_page(rated, path):
     trends = Trends(pd.DataFrame(columns=["term", "model"]), nothing)
     write_trends_report(path, [latest], trends, forecasts, simulated=True)
     return path.read_text(), forecasts
+
+
+def test_a_chart_puts_each_value_where_its_axis_says():
+    chart = Chart(Axis.around([-10, 10]), Axis.around([0, 40], upward=True))
+    chart.dots("blue", [0, 10], [40, 20])
+    assert chart.paths == [("dot blue", "M50 4.5h0M95.5 50h0")]
+    assert list(chart.x.labels.values()) == ["−10", "−5", "0", "5", "10"]
 
 
 def test_the_list_opens_with_the_largest_forecast_rise(tmp_path):

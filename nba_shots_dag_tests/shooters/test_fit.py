@@ -3,12 +3,18 @@ from dataclasses import replace
 import arviz as az
 import numpy as np
 import pandas as pd
+import pytensor
 import pytest
+from pytensor.graph import vectorize_graph
+from pytensor.link.c.cmodule import GCC_compiler
 from scipy import stats
 
 from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.shooters import fit as fitting
+from nba_shots_dag.shooters.design import Scaling, split_frame
 from nba_shots_dag.shooters.fit import fit_lasso, fit_quantile
+from nba_shots_dag.shooters.gibbs import lay_out
+from nba_shots_dag.shooters.models import lasso_model, quantile_model
 from nba_shots_dag.shooters.rating import RATING
 from nba_shots_dag.shooters.settings import ShooterSettings
 from nba_shots_dag.simulation.season import planted_effects
@@ -54,18 +60,42 @@ def test_an_effect_that_changes_sign_with_tau_is_found(fits):
 
 
 @pytest.mark.parametrize("tau", [0.05, 0.95, None])
-def test_gibbs_and_nuts_agree_within_monte_carlo_error(small, tau):
+@pytensor.config.change_flags(cxx="", mode="FAST_COMPILE")
+def test_gibbs_draws_from_the_pymc_models_posterior(small, tau):
+    """Stein's identities: under a density p, ∂log p averages 0 and (x - mean) ∂log p is -1."""
+    frame = small.assign(y=stats.zscore(small.y, ddof=1))
+    posterior = fit_either(frame, tau, ShooterSettings()).posterior.posterior
+    predictors, response = split_frame(frame, "y")
+    data = lay_out(Scaling.of(predictors, response).predictors(predictors), response)
+    terms = list(predictors)
+    model = lasso_model(data, terms) if tau is None else quantile_model(data, terms, tau)
+    draws = {}
+    for variable, value in model.rvs_to_values.items():
+        if variable in model.free_RVs:
+            drawn = np.concatenate(posterior[variable.name].values)
+            draws[value] = np.log(drawn) if value.name.endswith("_log__") else drawn
+    constants = {value: pytensor.tensor.constant(drawn) for value, drawn in draws.items()}
+    slopes = vectorize_graph(model.dlogp(), constants).eval()
+    points = np.column_stack([draws[value] for value in model.value_vars])
+    for zero in np.hstack([slopes, (points - points.mean(axis=0)) * slopes + 1]).T:
+        assert abs(zero.mean()) < 3.5 * az.mcse(zero.reshape(fitting.CHAINS, -1))
+
+
+def test_nuts_agrees_with_gibbs_and_neither_needs_a_c_compiler(small, monkeypatch):
+    monkeypatch.setattr(GCC_compiler, "compile_args", lambda *_, **__: pytest.fail("C code"))
+    monkeypatch.setattr(fitting, "NUTS_WARM_UP_DRAWS", 150)
+
     def moments(settings):
-        trace = fit_either(small, tau, settings).posterior
-        names = [name for name in trace.posterior.data_vars if name != "spread"]
+        trace = fit_lasso(small, "y", settings).posterior
+        names = list(trace.posterior.data_vars)
         for name in set(names) - {"intercept", "beta"}:
             trace.posterior[name] = np.log(trace.posterior[name])
         errors = az.mcse(trace, var_names=names)
         means = [trace.posterior[name].mean(("chain", "draw")) for name in sorted(names)]
         return np.hstack(means), np.hstack([errors[name] for name in sorted(names)])
 
-    gibbs, gibbs_error = moments(QUICK)
-    nuts, nuts_error = moments(replace(QUICK, sampler="nuts"))
+    gibbs, gibbs_error = moments(ShooterSettings())
+    nuts, nuts_error = moments(replace(QUICK, sampler="nuts", target_ess=300))
     assert (np.abs(gibbs - nuts) < 3.5 * np.hypot(gibbs_error, nuts_error)).all()
 
 
@@ -90,7 +120,7 @@ def test_corrected_errors_approach_the_textbook_ones_in_a_large_sample(tau):
 
 
 def test_sampling_goes_on_until_converged_and_says_if_it_never_did(planted, monkeypatch):
-    monkeypatch.setattr(fitting, "QUANTILE_SWEEPS", 1)
+    monkeypatch.setattr(fitting, "sweeps_per_draw", lambda _: 1)
     settings = replace(QUICK, target_ess=200)
     fit = fit_quantile(planted, RATING, 0.95, settings)
     assert fit.converged
