@@ -11,31 +11,32 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
-import lightgbm
 import numpy as np
 import pandas as pd
 import torch
-from joblib import Parallel, delayed
 
 from benchmarks.timing import print_table
 from nba_shots_dag.home import Home
-from nba_shots_dag.model.baselines import BOOSTING
-from nba_shots_dag.model.baselines.shot_features import shot_features
+from nba_shots_dag.model.baselines.boosting import boost, tree_scores
+from nba_shots_dag.model.baselines.shot_features import FlatShots
 from nba_shots_dag.model.cross_fit import cross_fit
 from nba_shots_dag.model.folds import FOLDS, folds_of
 from nba_shots_dag.model.judging.calibration import auc, brier, score_table
 from nba_shots_dag.model.judging.comparison import brier_gain, of_model, with_outcomes
 from nba_shots_dag.model.judging.head_accuracy import head_calibration, head_scores
 from nba_shots_dag.model.networks.features import before_contact
-from nba_shots_dag.model.settings import PRESETS
+from nba_shots_dag.model.settings import LOSSES, PRESETS
 from nba_shots_dag.model.targets import ACTIONS, FOULED_MISS, read_targets
+from nba_shots_dag.pipeline.workers import map_locally
 from nba_shots_dag.shots.arcs import ARC_COLUMNS
 from nba_shots_dag.storage.games import load_attempt_graphs
 from nba_shots_dag.storage.models import champion
+from nba_shots_dag.threads import workers_asked_for
 from nba_shots_dag.warehouse.reader import Warehouse
 
 OTHER_SETTINGS = {
     "the paper's network": {"architecture": "paper", "layers": 2},
+    "both losses": {"losses": LOSSES},
     "four members": {"members": 4},
     "two layers": {"layers": 2},
     "twice the epochs": {"epochs": 24},
@@ -86,11 +87,10 @@ def print_fouls(graphs, targets):
     } | {"all that the make's head sees": graphs.nodes}
     rows = []
     for name, view in views.items():
-        features, p = shot_features(replace(graphs, nodes=view)), np.zeros(len(graphs))
+        features, p = FlatShots.of(replace(graphs, nodes=view)).shot, np.zeros(len(graphs))
         for fold in range(FOLDS):
-            data = lightgbm.Dataset(features[folds != fold], fouled[folds != fold])
-            trees = lightgbm.train(BOOSTING | {"num_leaves": 7}, data, 300)
-            p[folds == fold] = trees.predict(features[folds == fold])
+            trees = boost(features[folds != fold], fouled[folds != fold], {"learning_rate": 0.04})
+            p[folds == fold] = tree_scores(trees, features[folds == fold])
         rows.append((name, f"{auc(fouled, p):.3f}"))
     print_table(["shown", "AUC"], rows)
 
@@ -112,7 +112,7 @@ def print_ablations(graphs, targets, height_in, device):
 
 
 def in_processes(work, jobs):
-    return Parallel(n_jobs=-1)(map(delayed(work), jobs))
+    return map_locally(work, list(jobs), workers_asked_for())
 
 
 def main(home, against, fouls, ablations, device):

@@ -39,6 +39,7 @@ class Recipe:
 
     graphs: GraphSettings
     model: ModelSettings
+    start: str | None = None  # the id of the model that it starts from
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from nba_shots_dag.cli.shared import err
 
 
 class _Display(logging.Handler):
-    """A bar for the stage at work, and a line for each that has ended."""
+    """A bar for the stage at work, and a line for each that has ended. A log gets only lines."""
 
     def __init__(self, bars: Progress) -> None:
         super().__init__()
@@ -26,6 +26,8 @@ class _Display(logging.Handler):
         elif record.name.endswith(".progress") and isinstance(record.args, tuple) and record.args:
             done, total = record.args
             self.bars.update(self.task, completed=done, total=total, count=record.getMessage())  # type: ignore[arg-type]
+            if record.levelno >= logging.INFO and not err.is_terminal:
+                err.print(f"  {self.stage}: {record.getMessage()}")
         elif record.name.endswith(".progress"):
             self.end_stage()
             self.stage, self.started_s = record.getMessage(), time.monotonic()

@@ -53,6 +53,15 @@ def run(
         bool,
         typer.Option("--retrain", help="Train on the games that have come since the last model."),
     ] = False,
+    start_from: Annotated[
+        Path | None,
+        typer.Option(
+            help="Adapt that home's shot model to these games. This home keeps a copy.",
+            metavar="HOME",
+            exists=True,
+            file_okay=False,
+        ),
+    ] = None,
     redo: Annotated[
         list[str] | None,
         typer.Option(help="Compute this stage even if it is fresh. Repeatable.", metavar="STAGE"),
@@ -68,22 +77,24 @@ def run(
     from nba_shots_dag.sources.nba.seasons import list_seasons
 
     chosen = _among((only or ",".join(branches())).split(","), branches(), "--only")
-    stages = [stage for stage in all_stages() if stage.branch in chosen or stage.after]
+    stages = [stage for stage in all_stages() if stage.branch in chosen or stage.closes_run]
     redone = _among(redo or [], [stage.name for stage in stages], "--redo")
     seasons = _among(season, list_seasons(data), "--season") if season else []
     _among([preset] if preset else [], PRESETS, "--preset")
-    if retrain and "model" not in chosen:
-        raise typer.BadParameter("--only leaves out the model.", param_hint="--retrain")
+    for option, given in {"--retrain": retrain, "--start-from": start_from}.items():
+        if given and "model" not in chosen:
+            raise typer.BadParameter("--only leaves out the model.", param_hint=option)
 
     served = Home(home)
     settings = last_settings(served)
     if config:  # A branch that is left out keeps those of its settings that the file doesn't give.
         asked = read_settings(config)
         heeded = {name.split(".")[0] for stage in stages for name in stage.settings}
-        given = {name for name in ("preset", *TYPES) if asked.value(name)}
-        settings = settings.with_parts_of(asked, heeded | given)
+        in_file = {name for name in ("preset", *TYPES) if asked.value(name)}
+        settings = settings.with_parts_of(asked, heeded | in_file)
     settings = settings.with_changes({"preset": preset})
-    project = Project(served, data_folder(served, data), settings, redone, retrain)
+    other = Home(start_from) if start_from else None
+    project = Project(served, data_folder(served, data), settings, redone, retrain, other)
     run_project(project, stages, seasons)
 
 

@@ -116,10 +116,9 @@ class GpuResource(dg.ConfigurableResource):
     def name(self) -> str:
         if self.device != "auto":
             return self.device
-        import torch
+        from nba_shots_dag.model.devices import best_device
 
-        accelerator = torch.accelerator.current_accelerator(check_available=True)
-        return accelerator.type if accelerator and accelerator.type in ("cuda", "mps") else "cpu"
+        return best_device()
 
     @contextmanager
     def hold(self) -> Iterator[str]:

@@ -84,10 +84,13 @@ class ShotGraphs:
 
     def with_heights(self, extra_height_in: Mapping[int, float]) -> Self:
         """With each player's inches above the average, by id. One who is not there is average."""
-        nodes = self.nodes.copy()
         by_player = pd.Series(extra_height_in, dtype=float).reindex(self.player_ids.ravel())
         extra_in = by_player.fillna(0).to_numpy().reshape(self.player_ids.shape)
-        nodes[:, :, : extra_in.shape[1], HEIGHT] = extra_in[:, None]
+        heights = np.s_[:, :, : extra_in.shape[1], HEIGHT]
+        if (self.nodes[heights] == extra_in[:, None].astype(np.float32)).all():
+            return self  # A season's nodes are too large to copy for nothing.
+        nodes = self.nodes.copy()
+        nodes[heights] = extra_in[:, None]
         return replace(self, nodes=nodes)
 
     def mirrored(self) -> Self:

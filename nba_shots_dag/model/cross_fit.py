@@ -1,36 +1,35 @@
 """Training a shot model so that every shot is scored by networks that never saw its game."""
 
-import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import NamedTuple
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import torch
-from threadpoolctl import threadpool_limits
 
 from nba_shots_dag.errors import TooFewGamesError
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.jobs import MapJobs
-from nba_shots_dag.model.baselines import Baselines, fit_baselines
+from nba_shots_dag.model.baselines import Baselines
+from nba_shots_dag.model.baselines.shot_features import FlatShots
 from nba_shots_dag.model.chances import chance_rows, make_predictions
-from nba_shots_dag.model.folds import FOLDS, folds_of
-from nba_shots_dag.model.networks.inference import chances
-from nba_shots_dag.model.networks.keys import NetworkKey, embedding_network, fold_networks
-from nba_shots_dag.model.networks.network import Weights
+from nba_shots_dag.model.devices import require_usable
+from nba_shots_dag.model.folds import FOLDS, fold_of, folds_of
+from nba_shots_dag.model.networks.keys import NetworkKey, fold_networks
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.model.shot_model import ShotModel, blend
-from nba_shots_dag.model.targets import HEADS, MAKE, makes_only
-from nba_shots_dag.model.training import train_network
-from nba_shots_dag.model.training.teacher import taught_by_flights
+from nba_shots_dag.model.targets import HEADS, MAKE, TAUGHT, makes_only
+from nba_shots_dag.model.training.checkpoints import Checkpoint
+from nba_shots_dag.model.training.fits import Fit, Fits
+from nba_shots_dag.threads import one_thread
 
 FEWEST_TRAINING_SHOTS = 20
 FEW_SHOTS = 3000
 # A head is left out unless every fold has seen its outcome both happen and not happen this often.
 FEWEST_CASES = 3
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -42,12 +41,6 @@ class CrossFit:
     warnings: list[str]
 
 
-class _Trained(NamedTuple):
-    weights: Weights
-    epoch_losses: list[float]
-    held_out: dict[str, np.ndarray]
-
-
 def cross_fit(
     graphs: ShotGraphs,
     settings: ModelSettings,
@@ -56,96 +49,86 @@ def cross_fit(
     *,
     targets: pd.DataFrame | None = None,
     height_in: Mapping[int, float] | None = None,
+    start: ShotModel | None = None,
+    checkpoints: Path | None = None,
+    map_on_gpu: MapJobs = map,
 ) -> CrossFit:
     """Fit every model once for each fold that holds games, and the final network on all.
 
-    Without `targets` it learns only whether shots go in. `height_in` is by player id.
+    Without `targets` it learns only whether shots go in. `height_in` is by player id. With `start`
+    it adapts that model, whose shape it takes. Finished fits are kept in the folder `checkpoints`,
+    where a call with the same arguments finds them. `map_on_gpu` must stay in this process.
     """
-    targets = makes_only(graphs) if targets is None else targets
-    heights = pd.Series(height_in, dtype=float)
-    extra_height_in = (heights - heights.mean()).round(2).to_dict()
+    require_usable(device)
+    targets = makes_only(graphs) if targets is None else targets[TAUGHT]
+    extra_height_in = above_average(height_in or {})
     graphs, logged = graphs.with_heights(extra_height_in), targets[MAKE].notna()
     shot_folds = folds_of(graphs.shots["game_id"])
-    folds = np.unique(shot_folds).tolist()
     if not _is_learnable(targets[MAKE], shot_folds, 1):
         raise TooFewGamesError(
             f"{logged.sum()} shots from {graphs.shots['game_id'].nunique()} game(s) are too few to "
-            "train on some games and test on others. Add games: 30 or more give a useful model."
+            "train on some games and test on others. Add games: 30 or more give a useful model, "
+            "and about ten are enough with --start-from."
         )
+    if start:
+        start.require_readable(graphs)
+        settings = settings.adapting(start.settings)
+    games = tuple(sorted(graphs.shots["game_id"].unique()))
+    earlier_games = tuple(sorted(start.seen_games)) if start else ()
+    # A game of the other home may come here later, and then needs the fold that held it out.
+    folds = sorted(set(map(fold_of, games + earlier_games)))
     heads = [head for head in HEADS if _is_learnable(targets[head], shot_folds, FEWEST_CASES)]
     settings = settings.sized_for(len(graphs))
-    fitted = map_jobs(partial(_fit_baselines, graphs, targets, heads, settings.seed), folds)
-    baselines = dict(zip(folds, fitted, strict=True))
-    keys = [embedding_network(settings)]
-    keys += [key for fold in folds for key in fold_networks(settings, fold)]
-    # One GPU gains nothing from several processes, and each would compile for itself.
-    map_networks = map_jobs if device == "cpu" else map
-    results = map_networks(partial(_train, graphs, targets, settings, device, len(keys)), keys)
-    trained = dict(zip(keys, results, strict=True))
-
-    wide = pd.concat(
-        blend(
-            graphs[shot_folds == fold],
-            baselines[fold],
-            {key: trained[key].held_out for key in fold_networks(settings, fold)},
-        ).set_axis(np.flatnonzero(shot_folds == fold))
-        for fold in folds
-    )
+    with one_thread():
+        flat = FlatShots.of(graphs)
+        fits = Fits(graphs, flat, targets, heads, settings, folds, device, start, checkpoints)
+        finished = _finish(fits, map_jobs, map_on_gpu)
+        baselines = {fold: Baselines.from_dict(finished[fold].facts) for fold in folds}
+        wide = pd.concat(
+            blend(
+                flat.take(shot_folds == fold),
+                baselines[fold],
+                {key: finished[key].arrays for key in fold_networks(settings, fold)},
+            ).set_axis(np.flatnonzero(shot_folds == fold))
+            for fold in np.unique(shot_folds).tolist()
+        )
+    networks = {key: each for key, each in finished.items() if isinstance(key, NetworkKey)}
+    weights = {
+        key: {name: array for name, array in each.arrays.items() if name not in (MAKE, *HEADS)}
+        for key, each in networks.items()
+    }
     model = ShotModel(
         settings,
         graphs.offsets_s,
         graphs.k,
-        tuple(sorted(graphs.shots["game_id"].unique())),
+        games,
         baselines,
-        {key: result.weights for key, result in trained.items()},
+        weights,
         extra_height_in,
+        earlier_games=earlier_games,
     )
     held_out = chance_rows(graphs.shots, wide, pd.Series(shot_folds, dtype="Int64"))
     predictions = make_predictions(held_out, None if logged.all() else graphs.shots[logged])
-    return CrossFit(model, predictions, held_out, _curves(trained), _warnings(graphs.shots[logged]))
+    warnings = _warnings(graphs.shots[logged], len(model.seen_games))
+    return CrossFit(model, predictions, held_out, _curves(networks), warnings)
 
 
-def _lesson(
-    graphs: ShotGraphs, targets: pd.DataFrame, fold: int | None
-) -> tuple[ShotGraphs, pd.DataFrame]:
-    """The games outside `fold`, with a teacher that is fitted to them alone."""
-    kept = folds_of(graphs.shots["game_id"]) != fold
-    return graphs[kept], taught_by_flights(graphs[kept], targets[kept].reset_index(drop=True))
+def above_average(height_in: Mapping[int, float]) -> dict[int, float]:
+    heights = pd.Series(height_in, dtype=float)
+    return (heights - heights.mean()).round(2).to_dict()
 
 
-def _fit_baselines(
-    graphs: ShotGraphs, targets: pd.DataFrame, heads: list[str], seed: int, fold: int
-) -> Baselines:
-    with _one_thread():
-        return fit_baselines(*_lesson(graphs, targets, fold), heads, seed)
-
-
-def _train(
-    graphs: ShotGraphs,
-    targets: pd.DataFrame,
-    settings: ModelSettings,
-    device: str,
-    fits: int,
-    key: NetworkKey,
-) -> _Trained:
-    held_out = folds_of(graphs.shots["game_id"]) == key.fold
-    own = replace(settings, seed=zlib.crc32(repr((settings.seed, *key)).encode()) >> 1)
-    with _one_thread():
-        training, lesson = _lesson(graphs, targets, key.fold)
-        network, losses = train_network(training, own, key.loss, device, fits, lesson)
-        return _Trained(network.weights(), losses, chances(network, graphs[held_out]))
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """Sums depend on the thread count. With one, a result is the same wherever its job ran."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with threadpool_limits(1):
-            yield
-    finally:
-        torch.set_num_threads(threads)
+def _finish(fits: Fits, map_jobs: MapJobs, map_on_gpu: MapJobs) -> dict[Fit, Checkpoint]:
+    finished = {fit: kept for fit in fits.in_order if (kept := fits.kept(fit))}
+    left = [fit for fit in fits.in_order if fit not in finished]
+    if finished:
+        log.warning("Training goes on from the %d fit(s) that were finished.", len(finished))
+    # One GPU gains nothing from several processes, and each would compile for itself.
+    on_gpu = [fit for fit in left if fits.device != "cpu" and isinstance(fit, NetworkKey)]
+    on_cpus = [fit for fit in left if fit not in on_gpu]
+    for spread, some in ((map_jobs, on_cpus), (map_on_gpu, on_gpu)):
+        finished.update(zip(some, spread(fits.run, some) if some else (), strict=True))
+    return {fit: finished[fit] for fit in fits.in_order}
 
 
 def _is_learnable(label: pd.Series, shot_folds: np.ndarray, cases: int) -> bool:
@@ -153,22 +136,26 @@ def _is_learnable(label: pd.Series, shot_folds: np.ndarray, cases: int) -> bool:
     return all(len(s) >= FEWEST_TRAINING_SHOTS and cases <= s.sum() <= len(s) - cases for s in seen)
 
 
-def _curves(trained: dict[NetworkKey, _Trained]) -> pd.DataFrame:
+def _curves(networks: dict[NetworkKey, Checkpoint]) -> pd.DataFrame:
     rows = [
         (key.model, key.fold, epoch, loss)
-        for key, result in trained.items()
+        for key, finished in networks.items()
         if key.fold is not None
-        for epoch, loss in enumerate(result.epoch_losses, start=1)
+        for epoch, loss in enumerate(finished.facts, start=1)
     ]
     curves = pd.DataFrame(rows, columns=["model", "fold", "epoch", "train_loss"])
     return curves.groupby(["model", "fold", "epoch"], as_index=False).mean()
 
 
-def _warnings(shots: pd.DataFrame) -> list[str]:
-    if len(shots) >= FEW_SHOTS:
+def _warnings(shots: pd.DataFrame, seen_games: int) -> list[str]:
+    """Games of another home count as if they had as many shots as these."""
+    games = shots["game_id"].nunique()
+    if len(shots) / games * seen_games >= FEW_SHOTS:
         return []
+    elsewhere = f", and {seen_games - games} games of another home" * (seen_games > games)
     return [
-        f"This model learned from only {len(shots):,} shots in {shots['game_id'].nunique()} games. "
+        f"This model learned from only {len(shots):,} shots in {games} games{elsewhere}. "
         "It knows little beyond distance, and differences between models are mostly chance. "
-        f"Add games until there are at least {FEW_SHOTS:,} shots."
+        f"Add games until there are at least {FEW_SHOTS:,} shots, or use --start-from with a "
+        "home that has them."
     ]

@@ -1,5 +1,6 @@
 """How the shot model is shaped and trained."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -7,7 +8,7 @@ from nba_shots_dag.errors import require_setting
 
 ARCHITECTURES = ("tuned", "paper")
 LOSSES = ("brier", "log_loss")
-MANY_SHOTS = 40_000
+SHAPE = ("architecture", "width", "layers")  # What the sizes of the weights follow from.
 
 _RANGES = {
     "width": (4, 512),
@@ -32,11 +33,11 @@ class ModelSettings:
     )
     width: int = field(default=32, metadata={"help": "Numbers per node and per edge."})
     layers: int = field(
-        default=0, metadata={"help": "Spatio-temporal layers; 0 suits them to the data."}
+        default=0, metadata={"help": "Spatio-temporal layers; 0 is the default, one."}
     )
     members: int = field(
         default=0,
-        metadata={"help": "Networks averaged for each fold and loss; 0 suits them to the data."},
+        metadata={"help": "Networks averaged for each fold and loss; 0 is the default, one."},
     )
     epochs: int = field(
         default=0, metadata={"help": "Passes over the training shots; 0 suits them to the data."}
@@ -48,6 +49,10 @@ class ModelSettings:
         default=True, metadata={"help": "Train in bfloat16 on devices that have it built in."}
     )
     seed: int = field(default=0, metadata={"help": "The same seed repeats a run exactly."})
+    competitions: tuple[str, ...] = field(
+        default=(),
+        metadata={"help": "Those to train on together; [] takes the one with most shots."},
+    )
 
     def __post_init__(self) -> None:
         require_setting(
@@ -62,24 +67,29 @@ class ModelSettings:
             value = getattr(self, name)
             require_setting(least <= value <= most, f"{name} is {value}; give {least} to {most}.")
 
+    def adapting(self, earlier: "ModelSettings") -> Self:
+        """These settings, for networks that go on from those of `earlier`."""
+        return replace(self, **{name: getattr(earlier, name) for name in SHAPE})
+
     def sized_for(self, shots: int) -> Self:
         """These settings with every 0 filled in.
 
-        More shots bear a deeper network, and need fewer passes.
+        Passes fall with the root of the shots, so ten times the games take three times as long.
+        A second layer or network has not shown in the score on any number of games that we had.
         """
-        many = shots >= MANY_SHOTS
         return replace(
             self,
-            layers=self.layers or (2 if many else 1),
+            layers=self.layers or 1,
             members=self.members or 1,
-            epochs=self.epochs or min(round(12 * (10_000 / shots) ** 0.2), 14),
+            epochs=self.epochs or min(math.ceil(11.5 * (10_000 / shots) ** 0.5), 14),
         )
 
 
 PRESETS = {
     "quick": ModelSettings(width=16, members=1, epochs=2),
-    "demo": ModelSettings(width=16, members=1),
-    "standard": ModelSettings(),
+    "demo": ModelSettings(width=16, losses=("brier",), epochs=4, learning_rate=0.015),
+    # The two losses tie, and a second network adds next to nothing to the blend.
+    "standard": ModelSettings(losses=("brier",)),
     "thorough": ModelSettings(members=16),
     "paper": ModelSettings(architecture="paper", layers=2, members=1),
 }

@@ -19,6 +19,8 @@ ACTIONS = ("ball_screen", "hand_off", "drive", "post_up", "isolation")
 # An action is part of a lead-up if it is this close to the release, or in the shooter's touch.
 LEAD_UP_S = 4.0
 
+TAUGHT = [MAKE, *HEADS, REBOUNDER, *ACTIONS, *ARC_COLUMNS]  # The columns that training reads.
+
 _KEY = ["game_id", "event_id"]
 _MOVES_THE_BALL = ("shot", "free_throw", "rebound", "turnover", "jump_ball", "period_end")
 
@@ -26,7 +28,7 @@ _MOVES_THE_BALL = ("shot", "free_throw", "rebound", "turnover", "jump_ball", "pe
 def makes_only(graphs: ShotGraphs) -> pd.DataFrame:
     """The targets of logged attempts of which nothing is known but whether they went in."""
     made = graphs.shots["made"].astype(float).to_frame(MAKE)
-    return made.reindex(columns=[MAKE, *HEADS, REBOUNDER, *ACTIONS, *ARC_COLUMNS])
+    return made.reindex(columns=TAUGHT)
 
 
 def read_targets(

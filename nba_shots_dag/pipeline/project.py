@@ -14,6 +14,7 @@ from nba_shots_dag.storage.catalog import Catalog, read_catalog
 from nba_shots_dag.storage.migration import migrate
 from nba_shots_dag.storage.mlflow_store import relocate
 from nba_shots_dag.storage.origins import Holdings, record_holdings, require_input, survey
+from nba_shots_dag.storage.starting_model import keep_starting_model, model_to_start_from
 
 DATA_VARIABLE = "NBA_SHOTS_DATA"
 
@@ -26,6 +27,8 @@ class Project:
     redo: Collection[str] = ()
     """Stages to build again, fresh or not."""
     retrain: bool = False
+    start_from: Home | None = None
+    """The home whose champion this one's trainings begin with from now on."""
     _catalogs: dict[Path, Catalog] = field(default_factory=dict, compare=False, repr=False)
 
     def catalog(self, folder: Path | None = None) -> Catalog:
@@ -36,23 +39,27 @@ class Project:
         return self._catalogs[folder]
 
     def forces(self, stage: Stage) -> bool:
-        return stage.name in self.redo or (self.retrain and stage.name == "shot_model")
+        return stage.name in self.redo or (self.retrain and stage.retrains)
 
     def begin(self) -> list[str]:
         """Make the data folder and the settings the home's own, and say what that changed."""
         home = self.home
         home.create()
         require_input(self.data, self.catalog())
+        simulated = is_simulated(self.data)
+        start = self.start_from and model_to_start_from(self.start_from, home, simulated)
         with home.lock():
             last_data, used = home.data, home.noted("settings")
             before = last_settings(home) if used is None else Settings().with_changes(used)
-            home.remember(self.data, is_simulated(self.data))
+            home.remember(self.data, simulated)
+            is_new_start = start is not None and keep_starting_model(home, start)
             self.settings.save(home.settings_file)
             home.note(settings=self.settings.lasting)
         migrate(home)
         relocate(home)
         moved = [f"data folder: {last_data} → {self.data}"] * (last_data not in (None, self.data))
-        return [*moved, *self.settings.changes_from(before)]
+        started = [f"training starts from {start and start.folder}"] * is_new_start
+        return [*moved, *started, *self.settings.changes_from(before)]
 
     def survey(self, grain: Grain) -> Holdings:
         return survey(self.home, self.data, self.catalog(), grain)

@@ -2,10 +2,13 @@
 
 import dataclasses
 import shutil
+from collections.abc import Collection
+from functools import partial
 
 import pandas as pd
 
 from nba_shots_dag.atomic import replacing
+from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.home import write_json
 from nba_shots_dag.model.chances import with_targets
@@ -16,7 +19,9 @@ from nba_shots_dag.model.targets import HEADS, read_targets
 from nba_shots_dag.pipeline.games import corrected_shots, possessions, shot_graphs
 from nba_shots_dag.pipeline.plays import actions
 from nba_shots_dag.pipeline.progress import Progress
+from nba_shots_dag.pipeline.recipes import competition_of, require_no_renamed_games
 from nba_shots_dag.pipeline.stage import STAGES, Grain, Source, Task, stage
+from nba_shots_dag.pipeline.workers import map_here
 from nba_shots_dag.settings import Recipe
 from nba_shots_dag.sources.nba.heights import read_heights
 from nba_shots_dag.storage.games import load_attempt_graphs
@@ -54,12 +59,24 @@ def targets_of(task: Task, graphs: ShotGraphs) -> pd.DataFrame:
     return read_targets(graphs, *map(task.read, (SHOTS, FOULED_MISSES, EVENTS, ACTIONS)))
 
 
-def scorable_games(task: Task) -> dict[str, str]:
-    """For each game with a sound shot, a digest of all that its graphs are built from."""
+def _heights_for(task: Task, graphs: ShotGraphs) -> dict[int, float]:
+    """They are listed under the NBA's ids, and another league may give the same id to anyone."""
+    is_nba = graphs.shots["game_id"].map(partial(competition_of, task)).eq(NBA.name).to_numpy()
+    listed = task.read(PLAYER_HEIGHTS).set_index("player_id")["height_in"]
+    others = graphs.player_ids[~is_nba].ravel()
+    return listed[~listed.index.isin(others)].to_dict() if is_nba.any() else {}
+
+
+def scorable_games(task: Task, competitions: Collection[str] = ()) -> dict[str, str]:
+    """For each game with a sound shot, a digest of all that its graphs are built from.
+
+    They are the games of these competitions, or else of the champion's.
+    """
+    competitions = competitions or task.input(STAGES["shot_model"]).facts["competitions"]
     return {
         game_id: fingerprint([task.inputs[stage][game_id].digest for stage in shot_graphs.inputs])
         for game_id, shots in task.inputs[corrected_shots].items()
-        if shots.facts["sound"]
+        if shots.facts["sound"] and competition_of(task, game_id) in competitions
     }
 
 
@@ -74,19 +91,27 @@ def model_id(task: Task, recipe: Recipe, games: dict[str, str]) -> str:
     return fingerprint(recipe_id(recipe), games, lessons)
 
 
-def train(task: Task, recipe: Recipe, games: dict[str, str]) -> StoredModel:
-    """Train, unless an earlier run has."""
+def train(
+    task: Task, recipe: Recipe, games: dict[str, str], start: StoredModel | None = None
+) -> StoredModel:
+    """Train, unless an earlier run has, and go on from the fits that a killed one finished."""
     home = task.home
     stored = StoredModel.in_home(home, model_id(task, recipe, games))
     if stored.is_whole and not task.redo:
         return stored
-    from nba_shots_dag.model.cross_fit import cross_fit
+    from nba_shots_dag.model.cross_fit import above_average, cross_fit
     from nba_shots_dag.reports.calibration_figures import model_figures
     from nba_shots_dag.reports.style import save_figure
 
+    if task.redo:
+        shutil.rmtree(stored.checkpoints, ignore_errors=True)
     graphs = load_attempt_graphs(home, games, recipe.graphs)
+    height_in = _heights_for(task, graphs)
+    # With the heights in place already, training needs no second copy of a season's graphs.
+    graphs = graphs.with_heights(above_average(height_in))
     targets = targets_of(task, graphs)
-    height_in = task.read(PLAYER_HEIGHTS).set_index("player_id")["height_in"].to_dict()
+    if start:
+        require_no_renamed_games(graphs.shots, start)
     with task.machine.hold_device() as device:
         fit = cross_fit(
             graphs,
@@ -95,13 +120,14 @@ def train(task: Task, recipe: Recipe, games: dict[str, str]) -> StoredModel:
             task.machine.map_jobs,
             targets=targets,
             height_in=height_in,
+            start=start.load() if start else None,
+            checkpoints=stored.checkpoints,
+            map_on_gpu=map_here,
         )
     predictions = with_outcomes(fit.predictions, task.read(SHOTS))
     checks = calibration_checks(predictions, simulated=home.simulated)
     checks += head_checks(with_targets(fit.chances, targets), simulated=home.simulated)
 
-    if not stored.is_whole:
-        shutil.rmtree(stored.folder, ignore_errors=True)  # What a killed attempt left.
     fit.model.save(stored.folder / "model")
     with replacing(stored.predictions_file) as scratch:
         predictions.to_parquet(scratch, index=False)
@@ -114,6 +140,7 @@ def train(task: Task, recipe: Recipe, games: dict[str, str]) -> StoredModel:
         "graphs": dataclasses.asdict(recipe.graphs),
         # Those of the fit, in which what was left to the data is filled in.
         "model": dataclasses.asdict(fit.model.settings),
+        "started_from": start.card["copied"] if start else None,
         "device": device,
         "games": games,
         "heads": [head for head in HEADS if fit.chances["head"].eq(head).any()],
@@ -125,4 +152,5 @@ def train(task: Task, recipe: Recipe, games: dict[str, str]) -> StoredModel:
         "sizes": stored.sizes(),
     }
     write_json(stored.card_file, card)
+    shutil.rmtree(stored.checkpoints)
     return StoredModel(stored.folder)

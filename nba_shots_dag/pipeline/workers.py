@@ -14,6 +14,7 @@ from nba_shots_dag.jobs import Job, Result
 from nba_shots_dag.threads import WORKERS_VARIABLE, worker_count
 
 CLUSTER_WAIT_S = 120
+LOG_EVERY_S = 30
 
 progress = logging.getLogger("nba_shots_dag.progress")
 
@@ -23,11 +24,26 @@ class WorkerError(RuntimeError):
 
 
 def counted(results: Iterable[Result], total: int) -> Iterator[Result]:
-    """Pass results on, telling whoever shows progress how many have come."""
+    """Pass results on, telling whoever shows progress how many have come and how long is left.
+
+    Now and then it says so at the level that a log keeps.
+    """
+    started_s = logged_s = time.monotonic()
     progress.debug("%d of %d", 0, total)
     for done, result in enumerate(results, 1):
-        progress.debug("%d of %d", done, total)
+        now_s, level = time.monotonic(), logging.DEBUG
+        if done < total and now_s - logged_s >= LOG_EVERY_S:
+            logged_s, level = now_s, logging.INFO
+        # Until each worker has finished a job, the others' work does not show in the count.
+        left_s = (now_s - started_s) * (total - done) / max(done, min(worker_count(), total))
+        left = f"{left_s / 60:.0f} min" if left_s > 90 else f"{left_s:.0f} s"
+        progress.log(level, f"%d of %d, about {left} left", done, total)
         yield result
+
+
+def map_here(work: Callable[[Job], Result], jobs: Iterable[Job], /) -> Iterator[Result]:
+    jobs = list(jobs)
+    return counted(map(work, jobs), len(jobs))
 
 
 def map_locally(work: Callable[[Job], Result], jobs: list[Job], processes: int) -> Iterator[Result]:

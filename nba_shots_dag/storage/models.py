@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import pandas as pd
 
+from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.home import Home, read_json, write_json
-from nba_shots_dag.model.judging.checks import Check
 
 if TYPE_CHECKING:
+    from nba_shots_dag.model.judging.checks import Check
     from nba_shots_dag.model.shot_model import ShotModel
 
 # Raise it only if today's code can no longer run the stored models. They then leave the running.
@@ -53,16 +54,23 @@ class StoredModel:
         return self.folder / "figures"
 
     @property
+    def checkpoints(self) -> Path:
+        """The fits that are finished, for as long as the model is not."""
+        return self.folder / "checkpoints"
+
+    @property
     def is_whole(self) -> bool:
         """Cards of format 1 list no sizes."""
         return (
             self.card_file.exists() and self.card.get("sizes", {}).items() <= self.sizes().items()
         )
 
+    def files(self) -> list[Path]:
+        """Those that predicting needs."""
+        return [*self.folder.glob("[!.]*.parquet"), *self.folder.glob("model/[!.]*")]
+
     def sizes(self) -> dict[str, int]:
-        """Of the files that predicting needs."""
-        files = [*self.folder.glob("*.parquet"), *self.folder.glob("model/[!.]*")]
-        return {file.name: file.stat().st_size for file in files}
+        return {file.name: file.stat().st_size for file in self.files()}
 
     @cached_property
     def card(self) -> dict[str, Any]:
@@ -78,7 +86,14 @@ class StoredModel:
         return msgspec.convert(self.card["graphs"], GraphSettings)
 
     @property
-    def checks(self) -> list[Check]:
+    def competitions(self) -> list[str]:
+        """Those that it trained on and scores. Format 1 knew only the NBA."""
+        return self.card["model"].get("competitions", [NBA.name])
+
+    @property
+    def checks(self) -> list["Check"]:
+        from nba_shots_dag.model.judging.checks import Check
+
         return [Check(**check) for check in self.card["checks"]]
 
     def predictions(self) -> pd.DataFrame:

@@ -50,6 +50,22 @@ def test_each_fault_fails_its_check(p_make, check):
     assert check in failed(checks_of(p_make))
 
 
+@pytest.mark.parametrize("games", [8, 200])
+def test_a_model_as_sharp_as_skillcorners_is_no_leak_and_one_twice_as_sharp_is(games):
+    shots, rng = known_shots(games), np.random.default_rng(0)
+    for spread, is_leak in ((0.18, False), (0.26, True)):  # Brier .207 and .172, against .240
+        p = 0.4 + spread * rng.choice([-1, 1], len(shots))
+        checks = checks_of(p, shots.assign(made=rng.random(len(shots)) < p))
+        assert ("no_sign_of_leak" in failed(checks)) == is_leak
+
+
+def test_a_leak_is_found_in_a_league_of_any_make_rate_and_a_low_rate_is_none():
+    made = np.random.default_rng(0).random(len(SHOTS)) < 0.25
+    shots = SHOTS.assign(made=made)
+    assert "no_sign_of_leak" not in failed(checks_of(0.25, shots))
+    assert "no_sign_of_leak" in failed(checks_of(0.25 + 0.1 * (made - 0.25), shots))
+
+
 def test_simulated_shots_may_be_easier_to_predict_than_real_ones():
     assert "no_sign_of_leak" not in failed(checks_of(SHOTS["made"] * 0.5 + 0.25, simulated=True))
 

@@ -13,9 +13,12 @@ from nba_shots_dag.model.chances import shot_chances
 from nba_shots_dag.model.cross_fit import cross_fit
 from nba_shots_dag.model.folds import fold_of, folds_of
 from nba_shots_dag.model.judging.comparison import SHOT_KEY, brier_gain, of_model, with_outcomes
+from nba_shots_dag.model.networks.inference import make_probability
+from nba_shots_dag.model.networks.keys import NetworkKey
 from nba_shots_dag.model.settings import PRESETS, ModelSettings
 from nba_shots_dag.model.shot_model import ShotModel
 from nba_shots_dag.model.targets import FOULED_MISS, HEADS, MAKE, makes_only
+from nba_shots_dag.model.training import train_network
 from nba_shots_dag_tests.graphs.games import league_graphs
 from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots, targets_of
 
@@ -28,7 +31,7 @@ MODELS = {
     "gnn_log_loss",
     "shot_quality",
 }
-TINY = ModelSettings(width=8, members=2, epochs=1)
+TINY = ModelSettings(width=8, epochs=1)
 SHOTS = known_shots(games=8, per_game=30)
 GRAPHS = graphs_of(SHOTS)
 TARGETS = targets_of(GRAPHS, SHOTS)
@@ -42,11 +45,6 @@ def relabelled(graphs, **columns):
 @pytest.fixture(scope="module")
 def fit():
     return cross_fit(GRAPHS, TINY, targets=TARGETS, height_in=HEIGHT_IN)
-
-
-@pytest.fixture(scope="module")
-def learnable(learnable_league):
-    return league_graphs(learnable_league)
 
 
 def test_folds_are_fixed_by_the_game_id_and_even():
@@ -99,6 +97,42 @@ def test_a_new_game_has_no_fold(fit):
     assert of_model(new, "constant")["p_make"].tolist() == pytest.approx([np.mean(rates)] * 5)
 
 
+def test_a_game_of_a_fold_that_held_no_games_is_new_even_if_it_is_called_seen(fit):
+    fold = fold_of(GRAPHS.shots["game_id"][0])
+    model = replace(
+        fit.model, baselines={f: b for f, b in fit.model.baselines.items() if f != fold}
+    )
+    new = model.predict(GRAPHS[:5])
+    assert new["p_make"].notna().all()
+    assert new["fold"].isna().all()
+
+
+def test_a_model_builds_each_network_once(fit, monkeypatch):
+    first = fit.model.predict(GRAPHS)
+    monkeypatch.setattr("nba_shots_dag.model.shot_model.ShotNetwork", None)
+    assert_frame_equal(fit.model.predict(GRAPHS), first)
+
+
+def test_a_killed_training_goes_on_from_its_finished_fits_to_the_same_result(fit, tmp_path):
+    ran = []
+
+    def killed_after_five(work, fits):
+        for each in fits:
+            ran.append(each)
+            yield work(each)
+            if len(ran) == 5:
+                raise KeyboardInterrupt
+
+    lessons = {"targets": TARGETS, "height_in": HEIGHT_IN, "checkpoints": tmp_path}
+    with pytest.raises(KeyboardInterrupt):
+        cross_fit(GRAPHS, TINY, "cpu", killed_after_five, **lessons)
+    again = cross_fit(GRAPHS, TINY, "cpu", killed_after_five, **lessons)
+    assert len(ran) == len(set(ran)) == len(fit.model.weights) + len(fit.model.baselines)
+    assert_frame_equal(again.chances, fit.chances, check_exact=True)
+    assert_frame_equal(again.curves, fit.curves, check_exact=True)
+    np.testing.assert_equal(again.model.weights, fit.model.weights)
+
+
 def test_a_heave_from_the_other_half_is_not_rated_like_a_three(fit):
     nodes = GRAPHS.nodes[:5].copy()
     nodes[..., 0] += 60
@@ -112,11 +146,14 @@ def test_graphs_of_other_frames_are_refused(fit):
 
 
 def test_a_model_of_log_loss_and_makes_alone_has_networks_for_embeddings_and_no_heads():
-    model = cross_fit(GRAPHS, replace(TINY, losses=("log_loss",), members=1)).model
-    given = shot_chances(model.chances(GRAPHS[:5])).filter(like="p_").dropna(axis=1, how="all")
+    fit = cross_fit(GRAPHS, replace(TINY, losses=("log_loss",), members=2))
+    model, given = fit.model, shot_chances(fit.chances).filter(like="p_").dropna(axis=1, how="all")
     assert list(given) == ["p_make"]
-    networks = [model.network, *map(model.held_out_network, model.baselines)]
-    assert len({network.head.bias.item() for network in networks}) == len(networks)
+    assert len({model.built(key).head.bias.item() for key in model.weights}) == len(model.weights)
+    fold, own = fit.chances["fold"][0], GRAPHS[:30]
+    members = [model.held_out_network(fold), model.built(NetworkKey(fold, "log_loss", 1))]
+    mean = np.mean([make_probability(member, own) for member in members], axis=0)
+    assert of_model(fit.predictions, "gnn_log_loss")["p_make"][:30].tolist() == pytest.approx(mean)
 
 
 def test_one_game_is_too_few():
@@ -125,25 +162,32 @@ def test_one_game_is_too_few():
 
 
 def test_a_handful_of_games_gives_a_warning_and_modest_odds(small_league):
-    graphs = league_graphs(small_league)
-    fit = cross_fit(graphs, ModelSettings(members=1, losses=("brier",)))
+    fit = cross_fit(league_graphs(small_league), PRESETS["standard"])
     assert "only" in fit.warnings[0]
     assert of_model(fit.predictions)["p_make"].between(0.1, 0.9).all()
 
 
-def test_the_network_approaches_the_simulators_probabilities(learnable, learnable_league):
-    predictions = cross_fit(learnable, ModelSettings(losses=("brier",))).predictions
-    scored = predictions.merge(learnable_league.truth[[*SHOT_KEY, "p_situation"]], on=SHOT_KEY)
-    errors = ((scored["p_make"] - scored["p_situation"]) ** 2).groupby(scored["model"]).mean()
-    assert errors["gnn_brier"] < 0.2 * errors["constant"]
+def test_the_network_approaches_the_simulators_probabilities(learnable_league):
+    graphs = league_graphs(learnable_league)
+    truth = graphs.shots[SHOT_KEY].merge(learnable_league.truth)["p_situation"]
+    unseen = folds_of(graphs.shots["game_id"]) == 0
+    network = train_network(graphs[~unseen], PRESETS["standard"]).network
+    error = np.mean((make_probability(network, graphs[unseen]) - truth[unseen]) ** 2)
+    assert error < 0.2 * np.mean((graphs.shots["made"][~unseen].mean() - truth[unseen]) ** 2)
 
 
-def test_with_shuffled_labels_no_model_beats_the_constant(learnable):
-    some = learnable[:2000]
-    shuffled = relabelled(some, made=np.random.default_rng(0).permutation(some.shots["made"]))
-    scored = with_outcomes(cross_fit(shuffled, PRESETS["demo"]).predictions, shuffled.shots)
+def test_with_shuffled_labels_no_model_beats_the_constant():
+    graphs = graphs_of(known_shots(games=20, per_game=50), offsets_s=(0.4, 0.0))
+    shuffled = relabelled(graphs, made=np.random.default_rng(0).permutation(graphs.shots["made"]))
+    fit = cross_fit(shuffled, replace(TINY, epochs=4, learning_rate=0.03))
+    scored = with_outcomes(fit.predictions, shuffled.shots)
     for model in MODELS:
         assert brier_gain(of_model(scored, model), of_model(scored, "constant")).lower <= 0
+
+
+def test_ten_times_the_shots_take_under_four_times_the_steps():
+    few, many = (ModelSettings().sized_for(shots) for shots in (10_000, 100_000))
+    assert 10 * many.epochs * many.layers * many.members < 4 * few.epochs * few.layers * few.members
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import HEIGHT, LISTED_POSITION, VELOCITY
-from nba_shots_dag.model.baselines.shot_features import foul_features
+from nba_shots_dag.model.baselines.shot_features import FlatShots
 from nba_shots_dag.model.explaining.embeddings import embed
 from nba_shots_dag.model.judging.calibration import auc
 from nba_shots_dag.model.networks.inference import chances, evaluate
@@ -33,7 +33,7 @@ def test_a_foul_is_judged_without_the_ball_and_without_the_contact():
     before, after = chances(network, GRAPHS), chances(network, changed)
     same = {head for head in before if (before[head] == after[head]).all()}
     assert same == {FOULED_MISS, AND_ONE}
-    assert_array_equal(foul_features(changed), foul_features(GRAPHS))
+    assert_array_equal(FlatShots.of(changed).foul, FlatShots.of(GRAPHS).foul)
     earlier = chances(network, scrambled(np.s_[:, -2, DEFENDERS, state]))
     assert (earlier[FOULED_MISS] != before[FOULED_MISS]).all()
 
@@ -78,7 +78,7 @@ def test_the_flight_teaches_with_less_noise_and_no_bias_by_distance():
     graphs, near = graphs_of(shots), shots["shot_distance_ft"] < 6
     targets = targets_of(graphs, shots)
     targets.loc[::2, "off_line_ft"] = np.nan
-    made, taught = targets[MAKE], taught_by_flights(graphs, targets)[MAKE]
+    made, taught = targets[MAKE], taught_by_flights(FlatShots.of(graphs), targets)[MAKE]
     assert_array_equal(taught[::2], made[::2])
     assert_array_equal(taught.isna(), made.isna())
     assert taught[1::2].var() < 0.6 * made[1::2].var()

@@ -5,7 +5,7 @@ from torch.testing import assert_close
 from torch_geometric.data import Batch
 
 from nba_shots_dag.graphs.dataset import GraphTensors, ShotGraphDataset
-from nba_shots_dag.model.baselines.shot_features import shot_features
+from nba_shots_dag.model.baselines.shot_features import FlatShots
 from nba_shots_dag.model.explaining.embeddings import attention, embed
 from nba_shots_dag.model.networks.network import ShotNetwork
 from nba_shots_dag.model.settings import ARCHITECTURES, ModelSettings
@@ -62,4 +62,5 @@ def test_a_play_and_its_mirror_image_are_the_same_play():
     network, sides = random_network(), (GRAPHS, GRAPHS.mirrored())
     for plain, mirrored in zip(*(embed(network, side)[:4] for side in sides), strict=True):
         assert_allclose(plain, mirrored)
-    assert_allclose(*map(shot_features, sides))
+    for plain, mirrored in zip(*map(FlatShots.of, sides), strict=True):
+        assert_allclose(plain, mirrored, atol=1e-6)

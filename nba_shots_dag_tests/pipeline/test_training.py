@@ -84,12 +84,12 @@ def test_the_champion_scores_a_new_game_and_retrains_only_when_asked(site, monke
 def test_a_rejected_challenger_changes_no_table_and_the_champion_goes_on(site, monkeypatch):
     first, before = champion(site.home), site.tables()
     decide(monkeypatch, takes_over=False)
-    site.configure(graphs={"neighbours": 2}, model={"losses": ["brier"]})
+    site.configure(graphs={"neighbours": 2}, model={"losses": ["brier"], "epochs": 1})
     assert "turned down" in site.run(*MODEL)
     assert site.tables() == before
 
     add_a_game(site)
-    site.run(*MODEL)
+    site.refresh("shots", "model")
     assert len(decisions(site.home)) == 2
     assert champion(site.home) == first
     assert site.query(f"FROM shot_quality WHERE game_id = '{NEW_GAME}'")
@@ -97,7 +97,7 @@ def test_a_rejected_challenger_changes_no_table_and_the_champion_goes_on(site, m
 
 def test_a_sweep_compares_runs_and_changes_no_table(site):
     before = site.tables()
-    site.configure(sweep={"losses": ["brier"], "neighbours": [2, 3]})
+    site.configure(sweep={"losses": ["brier"], "epochs": [1], "neighbours": [2, 3]})
     printed = site.run(*MODEL)
     assert printed.count("Sweep: ") == 2
     assert len(list(site.home.mlflow.glob("sent/sweep-*"))) == 2

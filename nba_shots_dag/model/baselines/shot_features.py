@@ -1,6 +1,6 @@
 """A graph as one row of numbers for the baselines: the network's information, laid out flat."""
 
-from collections.abc import Callable
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -30,7 +30,7 @@ _CONTEST = (*_PRESSURE, "beside", "closing", "at_contest", "heading_to_contest",
 _CROWDING = (*_PRESSURE, "at_basket", "near_basket", "at_contest", "heading_to_contest")
 _ATTACKERS = slice(SHOOTER, TEAM_MATES.stop)
 _NOW, _EARLIER = -1, slice(None, -1)
-_CHUNK = 4096
+_CHUNK = 512
 
 
 class _Scene:
@@ -50,47 +50,56 @@ class _Scene:
         return np.take_along_axis(self.take(*names)[:, :, side], order, axis=2)
 
 
-def shot_features(graphs: ShotGraphs) -> np.ndarray:
-    """[shots, features]. A play and its mirror image give the same row."""
-    return _rows(graphs.nodes, _of_the_shot)
+class FlatShots(NamedTuple):
+    """Each baseline's rows. A play and its mirror image give the same ones."""
 
+    shot: np.ndarray
+    under_the_basket: np.ndarray  # everyone's place for the rebound
+    foul: np.ndarray  # `shot`, of the play as the foul's head sees it
+    # As the NBA's logs: value, distance, closest defender, shot clock, touch time and dribbles.
+    shot_log: np.ndarray
 
-def hurry(graphs: ShotGraphs) -> np.ndarray:
-    return hurried(torch.from_numpy(graphs.nodes[:, -1, SHOOTER, SHOT_CLOCK])).numpy()
+    @classmethod
+    def of(cls, graphs: ShotGraphs) -> Self:
+        frames = frames_before_contact(graphs.offsets_s)
 
+        def tables(nodes: np.ndarray) -> list[np.ndarray]:
+            scene = _Scene(nodes)
+            early = _Scene(before_contact(torch.from_numpy(nodes), frames).numpy())
+            groups = _of_the_shot(scene), _under_the_basket(scene), _of_the_shot(early)
+            return list(map(_side_by_side, groups))
 
-def foul_features(graphs: ShotGraphs) -> np.ndarray:
-    """`shot_features` of the play as the foul's head sees it."""
-    early = before_contact(torch.from_numpy(graphs.nodes), frames_before_contact(graphs.offsets_s))
-    return _rows(early.numpy(), _of_the_shot)
-
-
-def rebound_features(graphs: ShotGraphs) -> np.ndarray:
-    """`shot_features`, and everyone's place under the basket."""
-    return _rows(graphs.nodes, lambda scene: _of_the_shot(scene) + _under_the_basket(scene))
-
-
-def shot_log_features(graphs: ShotGraphs) -> np.ndarray:
-    """The NBA's shot logs: value, distance, closest defender, shot clock, touch time, dribbles."""
-    now = graphs.nodes[:, -1]
-    shooter = now[:, SHOOTER]
-    return np.column_stack(
-        [
+        chunks = np.array_split(graphs.nodes, len(graphs) // _CHUNK + 1)
+        rows = map(np.concatenate, zip(*map(tables, chunks), strict=True))
+        now = graphs.nodes[:, -1]
+        shooter = now[:, SHOOTER]
+        shot_log = [
             graphs.shots["points"],
             np.linalg.norm(shooter[:, :2], axis=1),
             np.linalg.norm(now[:, DEFENDERS, :2] - shooter[:, None, :2], axis=2).min(axis=1),
             shooter[:, SHOT_CLOCK],
             shooter[:, TOUCH][:, :2],
         ]
-    )
+        return cls._make([*rows, np.column_stack(shot_log)])
+
+    def take(self, rows: np.ndarray) -> Self:
+        return self._make(table[rows] for table in self)
+
+    @property
+    def rebound(self) -> np.ndarray:
+        return np.hstack([self.shot, self.under_the_basket])
+
+    @property
+    def distance_ft(self) -> np.ndarray:
+        return self.shot_log[:, 1]
+
+    @property
+    def hurry(self) -> np.ndarray:
+        return hurried(torch.tensor(self.shot_log[:, 3])).numpy()
 
 
-def _rows(nodes: np.ndarray, groups_of: Callable[[_Scene], list[np.ndarray]]) -> np.ndarray:
-    rows = []
-    for start in range(0, max(len(nodes), 1), _CHUNK):
-        groups = groups_of(_Scene(nodes[start : start + _CHUNK]))
-        rows.append(np.hstack([g.reshape(len(g), np.prod(g.shape[1:], dtype=int)) for g in groups]))
-    return np.concatenate(rows)
+def _side_by_side(groups: list[np.ndarray]) -> np.ndarray:
+    return np.hstack([g.reshape(len(g), np.prod(g.shape[1:], dtype=int)) for g in groups])
 
 
 def _of_the_shot(scene: _Scene) -> list[np.ndarray]:

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.model.judging.calibration import auc, brier, ece, perfect_ece_range
+from nba_shots_dag.model.judging.calibration import (
+    auc,
+    brier,
+    ece,
+    perfect_ece_range,
+    squared_errors,
+)
 from nba_shots_dag.model.judging.comparison import brier_gain, of_model
 from nba_shots_dag.model.targets import MAKE
 
@@ -20,11 +26,12 @@ TAIL_SHARE = 0.1
 # On a whole season chance explains almost nothing, and a gap of no use to anyone would fail.
 NEGLIGIBLE_ECE = 0.01
 NEGLIGIBLE_TAIL_GAP = 0.02
-# Models that see only what precedes the release score about .225 to .235 on real shots.
-LEAK_BRIER = 0.220
+# The share of the base rate's Brier score that an honest model may remove. Ours removes 8% in the
+# NBA, and SkillCorner's 14% in Liga ACB (.207 against .240).
+LEAK_SKILL = 0.15
 # Honest heads tell their outcomes apart with an AUC of .7 to .85.
 LEAK_AUC = 0.92
-_Z_99, _Z_999 = 2.576, 3.291
+_Z_95, _Z_99, _Z_999 = 1.96, 2.576, 3.291
 
 
 @dataclass(frozen=True)
@@ -141,10 +148,16 @@ def _tails_calibrated(model: pd.DataFrame) -> Check:
 
 
 def _no_sign_of_leak(model: pd.DataFrame, simulated: bool) -> Check:
-    score = brier(model["made"], model["p_make"])
-    limit = f"on real games a score below {LEAK_BRIER:.3f} suggests that the outcome leaked in"
+    made = model["made"].astype(float)
+    base_errors = squared_errors(made, made.mean())
+    gains = base_errors - squared_errors(made, model["p_make"])
+    # By shot: a few games resampled would leave so much to chance that a leak passed.
+    at_least = gains.mean() - _Z_95 * gains.std() / np.sqrt(len(gains))
     return Check(
         "no_sign_of_leak",
-        simulated or score >= LEAK_BRIER,
-        f"Its Brier score is {score:.4f}{' on simulated games' if simulated else ''}; {limit}.",
+        simulated or bool(at_least <= LEAK_SKILL * base_errors.mean()),
+        f"Its Brier score is {brier(made, model['p_make']):.4f}"
+        f"{' on simulated games' if simulated else ''}, and that of the make rate alone is "
+        f"{base_errors.mean():.4f}; on real games a score clearly more than {LEAK_SKILL:.0%} lower "
+        "suggests that the outcome leaked in.",
     )

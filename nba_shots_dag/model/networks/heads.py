@@ -25,7 +25,7 @@ from nba_shots_dag.shots.windows import DEFENDERS, PLAYERS, SHOOTER
 # The match-up counts for little, and at the full learning rate its weights would be noise.
 MATCH_UP_PACE = 0.25
 _YES_OR_NO = [*targets.HEADS, *targets.ACTIONS]
-_CHUNK, _NEWTON_STEPS = 1024, 3
+_CHUNK, _NEWTON_STEPS = 256, 3
 
 _log_loss = partial(nn.functional.binary_cross_entropy_with_logits, reduction="none")
 
@@ -82,13 +82,13 @@ class Heads(nn.Module):
         self.usual.copy_(torch.tensor(shares.to_numpy(float)).logit())
 
     @torch.no_grad()
-    def settle(self, features: Tensor, labels: "Labels") -> None:
-        """Shift the log odds until these training shots get the right share of fouls and rebounds.
+    def settle(self, features: Tensor, rows: Tensor, labels: "Labels") -> None:
+        """Shift the log odds until these training `rows` get the right share of fouls and rebounds.
 
         Averaging weights averages log odds, and that makes rare outcomes rarer.
         """
         said = []
-        for chunk in features.split(_CHUNK):
+        for chunk in (features[some] for some in rows.split(_CHUNK)):
             no_situation = chunk.new_zeros(len(chunk), self.actions.in_features)
             heads = self(chunk, planes(chunk), no_situation)
             said.append(torch.column_stack([heads.fouls, heads.offensive_rebound]))
