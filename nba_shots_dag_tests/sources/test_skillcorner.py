@@ -17,6 +17,7 @@ from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.simulation.broadcast import Noise, as_broadcast
 from nba_shots_dag.sources.labels import LabelSource
 from nba_shots_dag.sources.sportvu.reader import read_game
+from nba_shots_dag.storage.catalog import read_catalog
 from nba_shots_dag.storage.games import game_store
 from nba_shots_dag.warehouse.tables.actions import ACTIONS
 from nba_shots_dag.warehouse.tables.possessions import POSSESSIONS
@@ -66,7 +67,7 @@ def assert_same(ours, theirs, columns):
     )
 
 
-def test_a_clone_gives_the_same_tables_on_a_fiba_court(original, tmp_path, without_pages, caplog):
+def test_a_clone_gives_the_same_tables_on_a_fiba_court(original, tmp_path, without_pages):
     site = Site(tmp_path).configure()
     original.write(site.data)
     for name in ("README.md", "LICENSE", "docs/PRIMER.md", ".git/HEAD", "data/matches.json",
@@ -75,7 +76,7 @@ def test_a_clone_gives_the_same_tables_on_a_fiba_court(original, tmp_path, witho
         (site.data / name).write_text('[{"id": 114000}]')
     site.refresh("shots")
 
-    assert not caplog.records
+    assert read_catalog(site.home, site.data).unused == {}
     assert site.query("SELECT competition, doubts FROM games") == [(ACB.name, [])]
     scene = ["made", "points", "fouled", "x_ft", "y_ft", "closest_defender_ft", "defender_id"]
     shots = stored(site, "corrected_shots", SHOTS)

@@ -10,7 +10,7 @@ from nba_shots_dag.sources.skillcorner.frames import read_tracking
 from nba_shots_dag.sources.skillcorner.game import ALIASES, ALIASES_FILE, ROLES
 
 _GAME_FILE = re.compile(rf"([0-9]+)_({'|'.join(ROLES)})\.jsonl?(\.gz)?")
-_REST_OF_A_CLONE = re.compile(r"matches\.json|\w+aggregates_[0-9]+\.csv")
+_REST_OF_A_CLONE = re.compile(r"LICENSE|.+\.md|matches\.json|\w+aggregates_[0-9]+\.csv")
 
 
 def _recognise(path: Path) -> Part | None:
