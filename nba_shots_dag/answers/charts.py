@@ -1,17 +1,21 @@
 """What there is to look at in a home, and the shots of one game, player or team."""
 
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
-import pandas as pd
-
-from nba_shots_dag.answers.names import NotFoundError
+from nba_shots_dag.answers.games import find_game_id
+from nba_shots_dag.answers.relations import SOUND
 from nba_shots_dag.answers.samples import Sample
 from nba_shots_dag.answers.seasons import IN_SEASON
-from nba_shots_dag.answers.shots import SOUND, game_named, shots_where
+from nba_shots_dag.answers.selection import Selection
+from nba_shots_dag.answers.shots import described
 from nba_shots_dag.basketball.season import Season, seasons_in
 from nba_shots_dag.warehouse.reader import Warehouse
 
+_CHARTED = """shot, game_id, date, competition, period, clock, shooter, opponent, action_type, made,
+    points, fouled, blocked, fouled_miss, status, doubts, x_ft, y_ft, shot_distance_ft,
+    closest_defender_ft, full_expected_points, points_scored, with_free_throws"""
 _TRACKED = f"count(*) FILTER ({SOUND}) AS shots"
 _GAMES = f"""
 SELECT game_id, game_date::TEXT AS date, coalesce(shots, 0) AS shots,
@@ -40,11 +44,12 @@ FROM (
 class ShotChart:
     """Logged attempts and fouled misses, in order of play."""
 
-    attempts: pd.DataFrame
+    attempts: list[dict[str, Any]]
     sample: Sample
     """The logged attempts that are sound."""
     doubted: int
     """Those that were found, but that their doubts keep out of `sample`."""
+    fouled_misses: int
     valued: int
     """How many rows the points are the mean of. They are None without any."""
     expected_points: float | None
@@ -52,23 +57,24 @@ class ShotChart:
     with_free_throws: bool
 
 
-def shot_chart(warehouse: Warehouse, column: str, value: str | int, season: Season) -> ShotChart:
-    """A season's shots whose `game_id`, `shooter_id`, `team_id` or `opponent_id` is `value`."""
-    attempts = shots_where(
-        warehouse, f"{column} = $value AND {IN_SEASON}", value=value, **season._asdict()
+def shot_chart(selection: Selection) -> ShotChart:
+    chosen = f"(game_id, event_id) IN (SELECT game_id, event_id FROM {selection.sql('shots')})"
+    attempts = selection.warehouse.rows(f"SELECT {_CHARTED} FROM ({described(chosen)})")
+    found = [shot for shot in attempts if shot["status"] == "ok" and not shot["fouled_miss"]]
+    sound = [shot for shot in found if not shot["doubts"]]
+    expected, scored = (
+        [shot[column] for shot in attempts if shot[column] is not None]
+        for column in ("full_expected_points", "points_scored")
     )
-    found = attempts[(attempts["status"] == "ok") & ~attempts["fouled_miss"]]
-    sound = found[found["doubts"].map(len) == 0]
-    means = attempts["full_expected_points"].mean(), attempts["points_scored"].mean()
-    expected, actual = (None if pd.isna(mean) else float(mean) for mean in means)
     return ShotChart(
         attempts,
-        sample=Sample(len(sound), sound["game_id"].nunique()),
+        sample=Sample(len(sound), len({shot["game_id"] for shot in sound})),
         doubted=len(found) - len(sound),
-        valued=int(attempts["points_scored"].count()),
-        expected_points=expected,
-        actual_points=actual,
-        with_free_throws=bool(attempts["with_free_throws"].any()),
+        fouled_misses=sum(shot["fouled_miss"] for shot in attempts),
+        valued=len(scored),
+        expected_points=fmean(expected) if expected else None,
+        actual_points=fmean(scored) if scored else None,
+        with_free_throws=any(shot["with_free_throws"] for shot in attempts),
     )
 
 
@@ -82,11 +88,9 @@ def list_games(warehouse: Warehouse, season: Season) -> list[dict[str, Any]]:
     return warehouse.rows(_GAMES.format(condition=IN_SEASON), **season._asdict())
 
 
-def find_game(warehouse: Warehouse, game_id: str) -> dict[str, Any]:
+def find_game(warehouse: Warehouse, typed: str) -> dict[str, Any]:
     sql = _GAMES.format(condition="game_id = $id")
-    for game in warehouse.rows(sql, id=game_named(warehouse, game_id)):
-        return game
-    raise NotFoundError(f'There is no game "{game_id[:60]}" among the games that were read.')
+    return warehouse.rows(sql, id=find_game_id(warehouse, typed))[0]
 
 
 def list_teams(warehouse: Warehouse, season: Season) -> list[dict[str, Any]]:

@@ -15,6 +15,23 @@ MOST_CANDIDATES = 12
 LONGEST_NAME = 200
 # Unicode does not count these as a plain letter with an accent.
 _STROKED = str.maketrans("đðøłı", "ddoli")
+# What people call a team, where that is not how a word of its name begins.
+_NICKNAMES = {
+    "cavs": "cavaliers",
+    "clips": "clippers",
+    "celts": "celtics",
+    "dubs": "warriors",
+    "mavs": "mavericks",
+    "nola": "orleans",
+    "nugs": "nuggets",
+    "pels": "pelicans",
+    "philly": "philadelphia",
+    "raps": "raptors",
+    "sixers": "76ers",
+    "t wolves": "timberwolves",
+    "twolves": "timberwolves",
+    "wolves": "timberwolves",
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +55,11 @@ def folded(name: str) -> str:
     """Lower-case words without accents or punctuation: "D'Angelo Nenê" gives "dangelo nene"."""
     letters = unicodedata.normalize("NFKD", name.casefold()).translate(_STROKED)
     return " ".join(re.sub(r"[^\w\s]", "", letters.replace("-", " ")).split())
+
+
+def formal_words(typed: str) -> set[str]:
+    """The folded words, with each nickname of a team as the word of its name."""
+    return {_NICKNAMES.get(word, word) for word in re.findall(r"t wolves|\S+", folded(typed))}
 
 
 def players(warehouse: Warehouse) -> list[Named]:
@@ -67,15 +89,20 @@ def find_team(warehouse: Warehouse, name: str | int) -> Named:
 
 
 def matching(typed: str, known: Sequence[Named]) -> list[Named]:
-    """Those that fit best: by id or full name, else by whole words, else by their beginnings."""
+    """Those that fit best: by id or full name, else by whole words, else by their beginnings.
+
+    A team's nickname counts as a whole word.
+    """
     wanted = folded(typed[:LONGEST_NAME])
     if not wanted:
         return []
     names = {each: folded(each.name) for each in known}
     words = wanted.split()
+    formal = formal_words(wanted)
     return (
         [e for e, name in names.items() if wanted in (name, str(e.id), folded(e.abbreviation))]
         or [e for e, name in names.items() if set(words) <= set(name.split())]
+        or [e for e, name in names.items() if formal <= set(name.split())]
         or [e for e, name in names.items() if all(f" {word}" in f" {name}" for word in words)]
     )
 

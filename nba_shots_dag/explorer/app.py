@@ -8,12 +8,14 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, NotFound
 
 from nba_shots_dag.answers.names import NotFoundError
-from nba_shots_dag.answers.samples import counted
 from nba_shots_dag.answers.shots import moment
+from nba_shots_dag.answers.text import counted
 from nba_shots_dag.basketball.season import Season
 from nba_shots_dag.errors import NbaShotsError, SettingsError
-from nba_shots_dag.explorer import browse, shot
-from nba_shots_dag.explorer.colours import QUALITY_SCALE, quality_colour
+from nba_shots_dag.explorer import browse, charts, replays, reports
+from nba_shots_dag.explorer.address import escaped, here, with_filters
+from nba_shots_dag.explorer.filter_form import filter_form
+from nba_shots_dag.explorer.marks import QUALITY_SCALE, dots, quality_colour, verdict
 from nba_shots_dag.home import Home
 from nba_shots_dag.reports.court_svg import court_drawing
 from nba_shots_dag.reports.page import MISSING
@@ -38,13 +40,18 @@ def create_app(home: Home) -> Flask:
     app.jinja_env.globals.update(
         counted=counted,
         court_drawing=court_drawing,
+        dots=dots,
+        here=here,
+        with_filters=with_filters,
         season_of=Season.of,
         when=moment,
         quality_scale=QUALITY_SCALE,
     )
-    app.jinja_env.filters.update(number=_number, colour=quality_colour)
-    app.register_blueprint(browse.pages)
-    app.register_blueprint(shot.pages)
+    app.jinja_env.filters.update(
+        number=_number, colour=quality_colour, verdict=verdict, escaped=escaped
+    )
+    for module in (browse, charts, replays, reports):
+        app.register_blueprint(module.pages)
     app.register_error_handler(NbaShotsError, _explain_failure)
     app.register_error_handler(FileNotFoundError, _explain_failure)
     app.register_error_handler(NotFound, _explain_failure)
@@ -88,4 +95,7 @@ def _explain_failure(error: Exception) -> ResponseReturnValue:
             status, message = 503, str(error)
     if request.path.endswith(".json"):
         return {"error": message}, status
-    return render_template("problem.html", message=message), status
+    # A slip in a filter can be mended where it was made.
+    has_filters = "warehouse" in g and status != 503 and request.query_string
+    form = filter_form(None) if has_filters and request.blueprint != "browse" else None
+    return render_template("problem.html", message=message, form=form), status

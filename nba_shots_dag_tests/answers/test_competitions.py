@@ -72,9 +72,9 @@ def test_the_explorer_finds_the_game_and_draws_its_court(home, shot):
     game, play = (
         client.get("/search", query_string={"q": typed}).location for typed in (GAME, shot["shot"])
     )
-    chart = client.get(game).text
+    chart = client.get(f"{game}/shots").text
     assert THREE_POINT_LINE in chart
     assert 'viewBox="-6.25 -23.0 42.0 46.0"' in chart
     assert f"Shot {shot['shot']}" in client.get(play).text
-    assert THREE_POINT_LINE in client.get(f"{play}/replay.json").json["court"]["lines"]
+    assert "times_s" in client.get(f"{play}/replay.json").json
     assert len(client.get(f"{play}/clips.csv").text.splitlines()) == 21

@@ -3,8 +3,9 @@ import html
 import pytest
 
 from nba_shots_dag.answers.charts import shot_chart
+from nba_shots_dag.answers.filters import Filters
+from nba_shots_dag.answers.selection import select
 from nba_shots_dag.answers.shots import find_shot
-from nba_shots_dag.basketball.season import Season
 from nba_shots_dag.explorer.app import create_app
 from nba_shots_dag.warehouse.reader import Warehouse
 from nba_shots_dag_tests.answers.homes import a_shot, changed_home, doubting
@@ -51,7 +52,7 @@ def test_a_doubted_shot_is_listed_but_not_as_tracked(built_home, home, shot):
     charts = []
     for each in built_home, home:
         with Warehouse(each) as warehouse:
-            charts.append(shot_chart(warehouse, "game_id", shot["game_id"], Season.of(shot)))
+            charts.append(shot_chart(select(warehouse, Filters(games=shot["game_id"]))))
     before, after = charts
     assert len(after.attempts) == len(before.attempts)
     assert (after.sample.shots, after.doubted) == (before.sample.shots - 1, before.doubted + 1)
@@ -59,7 +60,7 @@ def test_a_doubted_shot_is_listed_but_not_as_tracked(built_home, home, shot):
 
 
 @pytest.mark.parametrize(
-    "page", ["/game/{game_id}", "/player/{shooter_id}", "/team/{team_id}", "/shot/{shot}"]
+    "page", ["/game/{game_id}/shots", "/player/{shooter_id}", "/team/{team_id}", "/shot/{shot}"]
 )
 def test_every_page_that_shows_the_shot_shows_its_doubts(home, shot, page):
     response = create_app(home).test_client().get(page.format_map(shot))

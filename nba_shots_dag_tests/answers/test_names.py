@@ -27,6 +27,10 @@ KNOWN = [
     Named(10, "Nene Hilario"),
     Named(11, "Portland Trail Blazers", "POR"),
     Named(12, "Otto Porter"),
+    Named(13, "Philadelphia 76ers", "PHI"),
+    Named(14, "Minnesota Timberwolves", "MIN"),
+    Named(15, "Vilnius Wolves", "VIL"),
+    Named(16, "Dallas Mavericks", "DAL"),
 ]
 
 
@@ -46,6 +50,10 @@ KNOWN = [
         ("Nenê", [9]),
         ("por", [11]),
         ("6", [6]),
+        ("Sixers", [13]),
+        ("dallas mavs", [16]),
+        ("wolves", [15]),
+        ("T-Wolves", [14]),
         ("%", []),
         ("", []),
     ],

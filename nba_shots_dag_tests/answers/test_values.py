@@ -4,8 +4,10 @@ import pytest
 
 from nba_shots_dag.answers.charts import shot_chart
 from nba_shots_dag.answers.credit import ratings_of
+from nba_shots_dag.answers.filters import Filters
 from nba_shots_dag.answers.names import NotFoundError
 from nba_shots_dag.answers.plays import similar_plays
+from nba_shots_dag.answers.selection import select
 from nba_shots_dag.answers.shots import find_shot
 from nba_shots_dag.basketball.season import Season
 from nba_shots_dag.explorer.app import create_app
@@ -15,7 +17,7 @@ from nba_shots_dag_tests.answers.homes import WITHOUT_VALUES, changed_home
 
 def test_a_chart_adds_up_to_every_shot_and_its_free_throws(warehouse, shot):
     found = find_shot(warehouse, shot)
-    chart = shot_chart(warehouse, "team_id", found["team_id"], Season.of(found))
+    chart = shot_chart(select(warehouse, Filters(team=found["team_id"])))
     values = warehouse.table("FROM shot_values WHERE team_id = $id", id=found["team_id"])
     assert values["fouled_miss"].any()
     assert chart.with_free_throws
@@ -53,7 +55,7 @@ def test_a_home_without_values_answers_without_free_throws(built_home, shot, tmp
     home = changed_home(built_home, tmp_path, WITHOUT_VALUES)
     with Warehouse(home) as warehouse:
         found = find_shot(warehouse, shot)
-        chart = shot_chart(warehouse, "team_id", found["team_id"], Season.of(found))
+        chart = shot_chart(select(warehouse, Filters(team=found["team_id"])))
     assert found["full_expected_points"] == found["expected_points"]
     assert chart.valued == chart.sample.shots
     client, pages = create_app(home).test_client(), []
