@@ -8,6 +8,7 @@ from flask import g, request
 from nba_shots_dag.answers import charts, names
 from nba_shots_dag.answers.filters import FILTERS, Filter
 from nba_shots_dag.answers.selection import Selection
+from nba_shots_dag.answers.text import counted
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,15 @@ class Field:
     options: Mapping[str, str]
     """The words for each value. Empty if the value is typed."""
     values: list[str]
+
+    @property
+    def words(self) -> str:
+        if self.declared.name == "last":
+            return f"Last games: {self.values[0]}"
+        if self.declared.name == "game" and len(self.values) > 1:
+            return counted(len(self.values), "chosen game")
+        shown = (self.options.get(value, value) for value in self.values)
+        return f"{self.declared.label}: {', '.join(shown)}"
 
 
 @dataclass(frozen=True)

@@ -187,7 +187,8 @@ def test_on_a_small_screen_stepping_shows_the_replay_and_filtering_keeps_the_pla
 
 def test_nothing_is_cut_off_on_a_phone(page, shot):
     resize(page, PHONE)
-    for address in ("/", "/player/{shooter_id}", "/team/{team_id}", "/shot/{shot}", "/clips"):
+    pages = "/", "/player/{shooter_id}", "/team/{team_id}", "/shot/{shot}", "/clips"
+    for address in (*pages, "/clips?called=nothing"):
         page.goto(address.format_map(shot))
         wider = "es => es.filter(e => e.scrollWidth > e.clientWidth).map(e => e.className)"
         assert page.locator("html, .scroll").evaluate_all(wider) == [], address
