@@ -42,6 +42,8 @@ def scout(
         say(f"{report.subject.name}: {report.selected}", "bold")
         for side in report.sides:
             _print_side(side, all_tables)
+        say("")
+        say("– is too few plays to judge. * is often misread, so check the clips.", "dim")
         say(f"The average is that of {report.league}.", "dim")
     # A report under filters must not replace the whole season's.
     stem = f"{report.subject.abbreviation or report.subject.name} {filters.query[:50]}".strip()
@@ -49,14 +51,15 @@ def scout(
 
 
 def _print_side(side: "Side", all_tables: bool) -> None:
-    say(f"\n{side.title}", "bold")
+    say("")
+    say(side.title, "bold")
     for finding in side.findings:
         say(f"  {finding.subject}: {finding.words}")
     for table in side.sections:
         if all_tables or table.name in ("actions", "coverages", "zones"):
             rows = [
                 {
-                    "kind": line.kind,
+                    "kind": line.kind + "*" * (not line.judged),
                     "plays": line.plays,
                     "share": table.often(None if line.few_for_a_share else line.share),
                     "usual": table.often(line.league_share),

@@ -30,10 +30,6 @@ ShotArgument = Annotated[
         metavar="GAME:EVENT", help="A shot, such as 0021500477:60.", callback=_names_a_shot
     ),
 ]
-SeasonOption = Annotated[
-    str | None,
-    typer.Option(help='Such as 2015-16 or "2015-16 playoffs". By default, the latest with shots.'),
-]
 
 
 @with_filters("show")

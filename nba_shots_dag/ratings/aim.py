@@ -9,6 +9,7 @@ def aim_points(shots: pd.DataFrame) -> pd.Series:
 
     The flights' chances set the price of an inch. They are not averaged themselves, because to
     them a near miss and an air ball are both hopeless, and the two say much about a shooter.
+    Flights repeat better than outcomes, but have not been shown to foretell outcomes better.
     """
     depth_ft, distance_ft = shots["depth_ft"], shots["shot_distance_ft"]
     misses_ft = np.abs([shots["off_line_ft"], depth_ft - depth_ft.median()]).T

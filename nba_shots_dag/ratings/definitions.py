@@ -1,4 +1,10 @@
-"""What each rating measures. Adding one here adds it to the tables and to every page."""
+"""What each rating measures. Adding one here adds it to the tables and to every page.
+
+Ratings overlap: a shooter's skill is in both `selection` and `making`, and a good look off a pass
+counts for both players. Skill is known from earlier games only, so an ignored rookie's open shots
+flatter his `selection`. The nearest defender is not always at fault, and the shots that he deters
+count for nothing.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -17,7 +17,8 @@ def shrunk_means(
     True means are taken to be normal around the league's. Their spread is unknown too, and is
     integrated over under a flat prior: its single best estimate is often zero on few games, which
     would claim to know everyone exactly. `variances` gives each value's own noise, where that is
-    known; otherwise all have the variance seen within groups.
+    known; otherwise all have the variance seen within groups. A lone outlier is pulled in further
+    than he deserves.
     """
     own = _Groups(groups, games, variances)
     return own.table(*own.shrink(values.to_numpy(float)))

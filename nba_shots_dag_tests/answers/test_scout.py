@@ -28,6 +28,7 @@ PLAYS = {
     "possessions": """SELECT *, possession_id AS once, points AS scored, EXISTS (
             FROM events AS e WHERE e.game_id = p.game_id AND e.possession_id = p.possession_id
             AND e.team_id = p.team_id AND kind = 'rebound' AND detail IS DISTINCT FROM 'dead_ball'
+            AND (player_id IS NOT NULL OR logged_clock >= 1)
         ) AS rebounded FROM possessions AS p WHERE counted""",
 }
 SCREEN, LOCATED = "kind = 'ball_screen'", "zone IS NOT NULL"
@@ -63,8 +64,8 @@ NAMES = {
     "Catch-and-shoot 2s": ("shots", f"{CAUGHT} AND points = 2", STYLED),
     "Pull-up 3s": ("shots", f"{DRIBBLED} AND points = 3", STYLED),
     "Pull-up 2s": ("shots", f"{DRIBBLED} AND points = 2", STYLED),
-    "Straight off a pass": ("shots", QUICK, TIMED),
-    "His own work": ("shots", f"{TIMED} AND touch_seconds > 2", TIMED),
+    "Up to 2 seconds": ("shots", QUICK, TIMED),
+    "Over 2 seconds": ("shots", f"{TIMED} AND touch_seconds > 2", TIMED),
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
 from nba_shots_dag.answers import names
 from nba_shots_dag.answers.filters import FILTERS, Filters
@@ -36,8 +37,9 @@ def scout(
     typed, teams = str(team), names.teams(warehouse)
     if names.matching(typed, teams):
         return scout_team(warehouse, team, filters)
-    found = names.single(typed, [*teams, *names.players(warehouse)], "team or player")
-    return scout_player(warehouse, found.id, filters)
+    if not names.matching(typed, players := names.players(warehouse)):
+        names.single(typed, [*teams, *players], "team or player")  # It suggests some of both.
+    return scout_player(warehouse, team, filters)
 
 
 def scout_team(
@@ -74,7 +76,12 @@ def _about(subject: names.Named, filters: Filters, role: str, *other_roles: str)
             f"{FILTERS[name].name} cannot be given, as this report is on {subject.name}. "
             "Narrow it with opponent, with or without.",
         )
-    return replace(filters, show=None, **{role: subject.id})
+    return _with(filters, role, subject.id)
+
+
+def _with(filters: Filters, role: str, subject_id: int | None) -> Filters:
+    changes: dict[str, Any] = {"show": None, role: subject_id}
+    return replace(filters, **changes)
 
 
 def _report(
@@ -87,7 +94,7 @@ def _report(
     warnings = [*selection.warnings, *_missing(selection, sides)]
     if any(side.sections for side in sides):
         warnings = [*sample.warnings("this report", few_shots), *warnings]
-    selected = str(replace(selection, asked=replace(selection.asked, **{role: None})))
+    selected = str(replace(selection, asked=_with(selection.asked, role, None)))
     report = ScoutingReport(
         subject, selection.season, sample, selected, _league(scouting.league), sides, warnings
     )

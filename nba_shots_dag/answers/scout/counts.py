@@ -92,7 +92,7 @@ class Counts:
         pooled: bool = False,
     ) -> None:
         """`rows` is a `Selection.sql`. If `pooled`, as the league is, games are not told apart."""
-        groupings = sorted({(), *(tuple(sorted(grouping)) for grouping in groupings)})
+        groupings = sorted({tuple(sorted(grouping)) for grouping in groupings})
         names = sorted({name for grouping in groupings for name in grouping})
         self._tallies = {}
         for row in warehouse.rows(_query(grain, rows, groupings, names, pooled)):

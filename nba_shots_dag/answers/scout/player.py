@@ -1,6 +1,7 @@
 """A player's shots, and what he does with the ball and as a screener."""
 
 from dataclasses import replace
+from typing import Any
 
 from nba_shots_dag.answers.filters import FILTERS
 from nba_shots_dag.answers.scout import sections
@@ -14,16 +15,17 @@ _TEAM_MATES = 4
 def scoring(scouting: Scouting) -> Side:
     shots = scouting.plays("shots", SQUARES, ("off_the_pass", "passer"))
     timed = shots.base({"off_the_pass": True}, {"off_the_pass": False})
-    made_how = [
-        shots.line("Straight off a pass", {"off_the_pass": True}, timed),
-        shots.line("His own work", {"off_the_pass": False}, timed),
+    times = [
+        shots.line("Up to 2 seconds", {"off_the_pass": True}, timed),
+        shots.line("Over 2 seconds", {"off_the_pass": False}, timed),
     ]
+    held = sections.of_shots("holding", "Time with the ball", shots, times, "of tracked shots")
     jumpers = sections.jump_shots("His jump shots", shots)
     tables = [
         sections.totals("His shots", shots),
         sections.zones("Where he shoots", shots),
         jumpers,
-        sections.of_shots("creation", "How he gets them", shots, made_how, "of tracked shots"),
+        replace(held, when="with the ball"),
         _passes(scouting, "fed_by", "Who feeds him", shots, "passer"),
     ]
     asked = scouting.selection.asked
@@ -77,7 +79,7 @@ def guarding(scouting: Scouting) -> Side:
 
 
 def _passes(scouting: Scouting, name: str, title: str, shots: Plays, role: str) -> Section:
-    """Only shots straight off the pass, or the inbounder would feed every pull-up."""
+    """Only shots within 2 seconds of the catch, or the inbounder would feed every pull-up."""
     keys = shots.own.commonest((role,), _TEAM_MATES, off_the_pass=True)
     lines = scouting.people(shots, keys, role, shots.base({"off_the_pass": True}, compared=False))
     return sections.of_shots(name, title, shots, lines, "of such shots")
@@ -86,7 +88,7 @@ def _passes(scouting: Scouting, name: str, title: str, shots: Plays, role: str) 
 def _shots_off_screens(scouting: Scouting, handled: Plays) -> list[Line]:
     selection = scouting.selection
     aside = dict.fromkeys(name for name, declared in FILTERS.items() if declared.of == "shots")
-    used = {"handler": selection.asked.shooter, **SCREENS}
+    used: dict[str, Any] = {"handler": selection.asked.shooter, **SCREENS}
     actions = selection.sql("actions", with_shots=True, **aside, **used)
     screens = f"""JOIN (SELECT DISTINCT game_id, event_id, coverage FROM {actions})
         USING (game_id, event_id)"""

@@ -60,7 +60,8 @@ class Side:
                     each = "shot" if table.unit == "Shots" else "possession"
                     words = f"{line.points:.2f} points a {each} (average {line.league_points:.2f})"
                     found.append(Finding(line.points_gap, line, subject, words))
-        return sorted(found, key=lambda finding: -abs(finding.gap))[:MOST_FINDINGS]
+        # What they do comes before what they don't, which is often only its other side.
+        return sorted(found, key=lambda each: (each.gap < 0, -abs(each.gap)))[:MOST_FINDINGS]
 
 
 @dataclass(frozen=True)

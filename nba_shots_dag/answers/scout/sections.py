@@ -37,9 +37,10 @@ COVERAGES = {
 WEAK = ("isolation", "trap")
 # Those under which the league is counted too.
 _GROUPINGS: dict[Grain, list[Grouping]] = {
-    "possessions": [("transition",), ("had",), ("ended_by",)],
+    "possessions": [(), ("transition",), ("had",), ("ended_by",)],
     "actions": [("action",), ("action", "coverage")],
     "shots": [
+        (),
         ("zone",),
         ("style",),
         ("style", "points"),

@@ -1,6 +1,7 @@
 """A team's attack and its defence, side by side."""
 
 from dataclasses import replace
+from typing import Any
 
 from nba_shots_dag.answers.scout import sections
 from nba_shots_dag.answers.scout.lines import FEW_PLAYS, Plays, Section
@@ -47,7 +48,7 @@ def attack(scouting: Scouting) -> Side:
 
 def defence(scouting: Scouting) -> Side:
     asked = scouting.selection.asked
-    swapped = {"team": asked.opponent, "opponent": asked.team}
+    swapped: dict[str, Any] = {"team": asked.opponent, "opponent": asked.team}
     by_defender = [
         ("action", role, *more)
         for role in ("defender", "screener_defender")
@@ -86,7 +87,7 @@ def defence(scouting: Scouting) -> Side:
             "Screens",
             habits,
             tracked_share,
-            "of his ball screens",
+            "of the screens he defends",
         ),
     ]
     return Side("defence", "Their defence", tables, shots)
