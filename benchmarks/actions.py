@@ -1,4 +1,4 @@
-"""Every figure in docs/actions.md, and a list of randomly drawn ball screens.
+"""Every figure in docs/possessions.md, and a list of randomly drawn ball screens.
 
 python -m benchmarks.actions DATA
 

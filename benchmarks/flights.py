@@ -15,8 +15,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from benchmarks.quality import confirms
 from benchmarks.releases import games, share
 from nba_shots_dag.home import Home
+from nba_shots_dag.model.calibration import auc, brier, ece
 from nba_shots_dag.model.flight import fit_flight, has_flight
-from nba_shots_dag.model.judging.calibration import auc, brier, ece
 from nba_shots_dag.shots import arcs
 from nba_shots_dag.shots.corrected import correct_shots
 from nba_shots_dag.shots.doubts import is_sound

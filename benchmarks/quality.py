@@ -19,10 +19,10 @@ from benchmarks.timing import print_table
 from nba_shots_dag.home import Home
 from nba_shots_dag.model.baselines.boosting import boost, tree_scores
 from nba_shots_dag.model.baselines.shot_features import FlatShots
+from nba_shots_dag.model.calibration import auc, brier, score_table
+from nba_shots_dag.model.comparison import brier_gain, of_model, with_outcomes
 from nba_shots_dag.model.cross_fit import cross_fit
 from nba_shots_dag.model.folds import FOLDS, folds_of
-from nba_shots_dag.model.judging.calibration import auc, brier, score_table
-from nba_shots_dag.model.judging.comparison import brier_gain, of_model, with_outcomes
 from nba_shots_dag.model.judging.head_accuracy import head_calibration, head_scores
 from nba_shots_dag.model.networks.features import before_contact
 from nba_shots_dag.model.settings import LOSSES, PRESETS

@@ -19,7 +19,7 @@ import pandas as pd
 from benchmarks.quality import confirms
 from benchmarks.timing import print_table
 from nba_shots_dag.home import Home
-from nba_shots_dag.model.judging.comparison import SHOT_KEY, brier_gain, of_model
+from nba_shots_dag.model.comparison import SHOT_KEY, brier_gain, of_model
 from nba_shots_dag.model.judging.resampling import resampled_mean
 from nba_shots_dag.sources.nba.history import pool_charts, read_history
 from nba_shots_dag.value import skill

@@ -19,9 +19,9 @@ from benchmarks.quality import confirms, graphs_and_targets, in_processes
 from benchmarks.timing import print_table
 from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION
 from nba_shots_dag.home import Home
+from nba_shots_dag.model.comparison import SHOT_KEY
 from nba_shots_dag.model.cross_fit import cross_fit
 from nba_shots_dag.model.folds import FOLDS, fold_of
-from nba_shots_dag.model.judging.comparison import SHOT_KEY
 from nba_shots_dag.model.judging.resampling import RESAMPLES
 from nba_shots_dag.model.settings import PRESETS
 from nba_shots_dag.model.targets import HEADS, MAKE

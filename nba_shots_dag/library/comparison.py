@@ -3,8 +3,8 @@
 import pandas as pd
 
 from nba_shots_dag.errors import NbaShotsError
-from nba_shots_dag.model.judging.calibration import squared_errors
-from nba_shots_dag.model.judging.comparison import RECOMMENDED, SHOT_KEY, brier_gain
+from nba_shots_dag.model.calibration import squared_errors
+from nba_shots_dag.model.comparison import RECOMMENDED, SHOT_KEY, brier_gain
 from nba_shots_dag.warehouse.reader import Warehouse
 
 _STORED = f"""

@@ -5,7 +5,7 @@ It has a row for each attempt, head and model: game_id, event_id, fold, head, mo
 
 import pandas as pd
 
-from nba_shots_dag.model.judging.comparison import SHOT_KEY, of_model
+from nba_shots_dag.model.comparison import SHOT_KEY, of_model
 from nba_shots_dag.model.targets import AND_ONE, FOULED_MISS, HEADS, MAKE, OFFENSIVE_REBOUND
 
 

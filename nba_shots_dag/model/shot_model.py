@@ -16,8 +16,8 @@ from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.baselines import Baselines, Chances
 from nba_shots_dag.model.baselines.shot_features import FlatShots
 from nba_shots_dag.model.chances import chance_rows, make_predictions
+from nba_shots_dag.model.comparison import RECOMMENDED
 from nba_shots_dag.model.folds import folds_of
-from nba_shots_dag.model.judging.comparison import RECOMMENDED
 from nba_shots_dag.model.networks.inference import chances
 from nba_shots_dag.model.networks.keys import NetworkKey, embedding_network, fold_networks
 from nba_shots_dag.model.networks.network import ShotNetwork, Weights

@@ -7,7 +7,7 @@ import pandas as pd
 
 from nba_shots_dag.errors import TooFewGamesError
 from nba_shots_dag.home import Home, write_json
-from nba_shots_dag.model.judging.checks import Verdict, judge_challenger
+from nba_shots_dag.model.checks import Verdict, judge_challenger
 from nba_shots_dag.pipeline.game_files import raw_tracking
 from nba_shots_dag.pipeline.games import corrected_shots, shot_graphs
 from nba_shots_dag.pipeline.progress import Progress

@@ -4,7 +4,7 @@ import dataclasses
 from typing import Any
 
 from nba_shots_dag.home import Home
-from nba_shots_dag.model.judging.comparison import RECOMMENDED
+from nba_shots_dag.model.comparison import RECOMMENDED
 from nba_shots_dag.pipeline.stage import Task
 from nba_shots_dag.shooters.metrics import METRICS
 from nba_shots_dag.shooters.saved_fits import SavedFit

@@ -11,10 +11,10 @@ from pathlib import Path
 import pandas as pd
 
 from nba_shots_dag.model.chances import make_predictions, shot_chances
+from nba_shots_dag.model.checks import CHECKS
 from nba_shots_dag.model.explaining.facts import shot_facts
 from nba_shots_dag.model.explaining.reasons import split_ratings
-from nba_shots_dag.model.explaining.selection_and_making import quality_tables
-from nba_shots_dag.model.judging.checks import CHECKS
+from nba_shots_dag.model.scoring import quality_tables
 from nba_shots_dag.pipeline.game_files import game_log, raw_tracking
 from nba_shots_dag.pipeline.games import corrected_shots
 from nba_shots_dag.pipeline.league import rosters

@@ -11,10 +11,10 @@ from nba_shots_dag.atomic import replacing
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.home import write_json
+from nba_shots_dag.model.calibration import score_table
 from nba_shots_dag.model.chances import with_targets
-from nba_shots_dag.model.judging.calibration import score_table
-from nba_shots_dag.model.judging.checks import calibration_checks, head_checks
-from nba_shots_dag.model.judging.comparison import with_outcomes
+from nba_shots_dag.model.checks import calibration_checks, head_checks
+from nba_shots_dag.model.comparison import with_outcomes
 from nba_shots_dag.model.targets import HEADS, read_targets
 from nba_shots_dag.pipeline.games import corrected_shots, possessions, shot_graphs
 from nba_shots_dag.pipeline.plays import actions
@@ -152,5 +152,5 @@ def train(
         "sizes": stored.sizes(),
     }
     write_json(stored.card_file, card)
-    shutil.rmtree(stored.checkpoints)
+    shutil.rmtree(stored.checkpoints, ignore_errors=True)
     return StoredModel(stored.folder)

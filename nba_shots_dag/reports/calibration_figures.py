@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from nba_shots_dag.model.calibration import reliability_table, score_table
 from nba_shots_dag.model.judging.breakdowns import NEAR_FT
-from nba_shots_dag.model.judging.calibration import reliability_table, score_table
 from nba_shots_dag.reports.style import (
     BLUE,
     GREY,

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from nba_shots_dag.basketball.season import Season, seasons_in
-from nba_shots_dag.model.judging.comparison import RECOMMENDED
+from nba_shots_dag.model.comparison import RECOMMENDED
 from nba_shots_dag.model.judging.study import Study
 from nba_shots_dag.reports import maps
 from nba_shots_dag.reports.calibration_figures import (

@@ -15,7 +15,7 @@ from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.home import Home, read_json, write_json
 
 if TYPE_CHECKING:
-    from nba_shots_dag.model.judging.checks import Check
+    from nba_shots_dag.model.checks import Check
     from nba_shots_dag.model.shot_model import ShotModel
 
 # Raise it only if today's code can no longer run the stored models. They then leave the running.
@@ -92,7 +92,7 @@ class StoredModel:
 
     @property
     def checks(self) -> list["Check"]:
-        from nba_shots_dag.model.judging.checks import Check
+        from nba_shots_dag.model.checks import Check
 
         return [Check(**check) for check in self.card["checks"]]
 

@@ -7,9 +7,9 @@ import pandas as pd
 
 from nba_shots_dag.basketball.competition import Competition, competition_named
 from nba_shots_dag.basketball.zones import zones_of
+from nba_shots_dag.model.comparison import SHOT_KEY
 from nba_shots_dag.model.flight import fit_flight
 from nba_shots_dag.model.folds import folds_of
-from nba_shots_dag.model.judging.comparison import SHOT_KEY
 from nba_shots_dag.shots.doubts import is_sound
 from nba_shots_dag.value.points import expected_points, typical_chances
 from nba_shots_dag.value.skill import foul_skill, free_throw_skill, making_skill, with_skill

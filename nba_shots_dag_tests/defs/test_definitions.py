@@ -7,7 +7,7 @@ from dagster._core.loader import LoadingContextForTest
 from nba_shots_dag.definitions import defs
 from nba_shots_dag.defs.instance import open_instance
 from nba_shots_dag.defs.partitions import PARTITIONS
-from nba_shots_dag.model.judging.checks import Verdict
+from nba_shots_dag.model.checks import Verdict
 from nba_shots_dag.pipeline.project import last_settings
 from nba_shots_dag.pipeline.stage import Grain
 from nba_shots_dag.pipeline.stages import all_stages

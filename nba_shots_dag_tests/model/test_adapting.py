@@ -10,9 +10,9 @@ from pandas.testing import assert_frame_equal
 
 from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION
+from nba_shots_dag.model.comparison import SHOT_KEY
 from nba_shots_dag.model.cross_fit import cross_fit
 from nba_shots_dag.model.folds import fold_of, folds_of
-from nba_shots_dag.model.judging.comparison import SHOT_KEY
 from nba_shots_dag.model.networks.network import ShotNetwork
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.model.shot_model import ShotModel

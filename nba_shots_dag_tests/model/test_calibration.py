@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from nba_shots_dag.model.judging.calibration import (
+from nba_shots_dag.model.calibration import (
     auc,
     brier,
     brier_parts,

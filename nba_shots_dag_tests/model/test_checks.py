@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from nba_shots_dag.model.judging.checks import (
+from nba_shots_dag.model.checks import (
     CHECKS,
     calibration_checks,
     head_checks,

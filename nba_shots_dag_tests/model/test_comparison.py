@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from nba_shots_dag.model.judging.calibration import brier
-from nba_shots_dag.model.judging.comparison import brier_gain, comparison_table, of_model
+from nba_shots_dag.model.calibration import brier
+from nba_shots_dag.model.comparison import brier_gain, comparison_table, of_model
 from nba_shots_dag.model.judging.resampling import resampled_mean
 from nba_shots_dag_tests.model.known_shots import known_shots, predictions_of
 

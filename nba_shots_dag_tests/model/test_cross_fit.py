@@ -10,9 +10,9 @@ from pandas.testing import assert_frame_equal
 
 from nba_shots_dag.errors import NbaShotsError, TooFewGamesError
 from nba_shots_dag.model.chances import shot_chances
+from nba_shots_dag.model.comparison import SHOT_KEY, brier_gain, of_model, with_outcomes
 from nba_shots_dag.model.cross_fit import cross_fit
 from nba_shots_dag.model.folds import fold_of, folds_of
-from nba_shots_dag.model.judging.comparison import SHOT_KEY, brier_gain, of_model, with_outcomes
 from nba_shots_dag.model.networks.inference import make_probability
 from nba_shots_dag.model.networks.keys import NetworkKey
 from nba_shots_dag.model.settings import PRESETS, ModelSettings

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import HEIGHT, LISTED_POSITION, VELOCITY
 from nba_shots_dag.model.baselines.shot_features import FlatShots
+from nba_shots_dag.model.calibration import auc
 from nba_shots_dag.model.explaining.embeddings import embed
-from nba_shots_dag.model.judging.calibration import auc
 from nba_shots_dag.model.networks.inference import chances, evaluate
 from nba_shots_dag.model.settings import ARCHITECTURES, ModelSettings
 from nba_shots_dag.model.targets import AND_ONE, FOULED_MISS, MAKE, OFFENSIVE_REBOUND, REBOUNDER

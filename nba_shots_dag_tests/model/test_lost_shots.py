@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nba_shots_dag.model.judging.comparison import brier_gain, of_model
+from nba_shots_dag.model.comparison import brier_gain, of_model
 from nba_shots_dag.model.judging.lost_shots import (
     losses_by_kind,
     losses_by_reason,

@@ -5,8 +5,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from nba_shots_dag.model.judging.checks import Verdict
-from nba_shots_dag.model.judging.comparison import of_model
+from nba_shots_dag.model.checks import Verdict
+from nba_shots_dag.model.comparison import of_model
 from nba_shots_dag.pipeline import registry
 from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag.storage.models import champion, decisions

@@ -79,7 +79,7 @@ def test_labelled_screens_and_hand_offs_of_held_out_games(real_data):
     games = {tracking.game_id: analyse(tracking, labels) for tracking in trackings}
     screens = screen_scores(calls_at_labels(truth / "pick_and_rolls.csv", games, "ball_screen"))
     hand_offs = hand_off_scores(calls_at_labels(truth / "hand_offs.csv", games, "hand_off"))
-    # The figures in docs/actions.md, less a label or two.
+    # The figures in docs/possessions.md, less a label or two.
     assert screens["found"] >= 0.89
     assert screens["coverage right"] >= 0.76
     assert hand_offs["F1"] >= 0.8

@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 
 from nba_shots_dag.basketball.competition import NBA
+from nba_shots_dag.model.checks import Check
+from nba_shots_dag.model.comparison import of_model, with_outcomes
 from nba_shots_dag.model.cross_fit import cross_fit
 from nba_shots_dag.model.explaining.embeddings import embed, embedding_tables
 from nba_shots_dag.model.explaining.what_if import defender_what_if
-from nba_shots_dag.model.judging.checks import Check
-from nba_shots_dag.model.judging.comparison import of_model, with_outcomes
 from nba_shots_dag.model.judging.study import Study, study_model
 from nba_shots_dag.model.settings import PRESETS
 from nba_shots_dag.reports.calibration_figures import model_figures

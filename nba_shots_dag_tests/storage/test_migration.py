@@ -13,8 +13,8 @@ import pytest
 
 from nba_shots_dag.answers.explain import explain
 from nba_shots_dag.home import FORMAT_VERSION
-from nba_shots_dag.model.judging.checks import Verdict
-from nba_shots_dag.model.judging.comparison import of_model
+from nba_shots_dag.model.checks import Verdict
+from nba_shots_dag.model.comparison import of_model
 from nba_shots_dag.pipeline.games import load_graphs
 from nba_shots_dag.pipeline.registry import champion
 from nba_shots_dag.warehouse.reader import Warehouse

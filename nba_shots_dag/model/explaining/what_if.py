@@ -9,7 +9,7 @@ import pandas as pd
 
 from nba_shots_dag.basketball.court import Court
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
-from nba_shots_dag.model.judging.comparison import of_model
+from nba_shots_dag.model.comparison import of_model
 from nba_shots_dag.model.shot_model import ShotModel
 from nba_shots_dag.shots.windows import DEFENDERS, SHOOTER
 

@@ -1,1 +1,1 @@
-"""How good a model's held-out chances are, and whether it may be the champion."""
+"""The study of a trained model: its scores by group, its intervals, and the shots that it lacks."""

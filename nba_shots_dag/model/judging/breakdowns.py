@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.model.judging.checks import tails
+from nba_shots_dag.model.checks import tails
 from nba_shots_dag.model.judging.resampling import resampled_mean
 
 # The edges between bands. Those of the defender and the clock are the NBA's own.

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from nba_shots_dag.model.judging.calibration import auc, brier
-from nba_shots_dag.model.judging.comparison import brier_gain
+from nba_shots_dag.model.calibration import auc, brier
+from nba_shots_dag.model.comparison import brier_gain
 
 
 def competition_scores(scored: pd.DataFrame) -> pd.DataFrame:

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.model.calibration import squared_errors
 from nba_shots_dag.model.chances import with_targets
+from nba_shots_dag.model.comparison import RECOMMENDED, SHOT_KEY, of_model
 from nba_shots_dag.model.judging.breakdowns import banded
-from nba_shots_dag.model.judging.calibration import squared_errors
-from nba_shots_dag.model.judging.comparison import RECOMMENDED, SHOT_KEY, of_model
 from nba_shots_dag.model.judging.resampling import resampled_mean
 from nba_shots_dag.model.targets import HEADS
 

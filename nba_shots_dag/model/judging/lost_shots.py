@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.model.judging.comparison import SHOT_KEY, of_model, paired_gains
+from nba_shots_dag.model.comparison import SHOT_KEY, of_model, paired_gains
 from nba_shots_dag.model.judging.resampling import resampled_mean
 from nba_shots_dag.shots.doubts import is_sound
 from nba_shots_dag.shots.kinds import attempt_kinds

@@ -10,19 +10,19 @@ import pandas as pd
 
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
+from nba_shots_dag.model.calibration import brier_parts, reliability_table, score_table
 from nba_shots_dag.model.chances import make_predictions
-from nba_shots_dag.model.explaining import maps
-from nba_shots_dag.model.judging import lost_shots
-from nba_shots_dag.model.judging.breakdowns import breakdowns
-from nba_shots_dag.model.judging.calibration import brier_parts, reliability_table, score_table
-from nba_shots_dag.model.judging.checks import CHECKS, Check
-from nba_shots_dag.model.judging.comparison import (
+from nba_shots_dag.model.checks import CHECKS, Check
+from nba_shots_dag.model.comparison import (
     RECOMMENDED,
     SHOT_KEY,
     comparison_table,
     of_model,
     with_outcomes,
 )
+from nba_shots_dag.model.explaining import maps
+from nba_shots_dag.model.judging import lost_shots
+from nba_shots_dag.model.judging.breakdowns import breakdowns
 from nba_shots_dag.model.judging.competitions import competition_scores, rival_scores
 from nba_shots_dag.model.judging.head_accuracy import head_calibration, head_scores
 from nba_shots_dag.model.targets import MAKE

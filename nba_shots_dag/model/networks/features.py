@@ -29,7 +29,8 @@ CONTEST_FT = 3.0
 # Where a player is going for the rebound: his place this much later.
 CRASH_S = 0.8
 # A foul is judged on the play up to this long before the release. After that the contact has come,
-# and a ball that is knocked loose or players who let up would give it away.
+# and a ball that is knocked loose or players who let up would give it away. Boosting's AUC for a
+# fouled miss levels off here: .75 at 0.72 s, .79 at this cut, and .80 with all up to the release.
 BEFORE_CONTACT_S = 0.36
 
 # The planes of how the shooter came by the ball, and of how long he has left.

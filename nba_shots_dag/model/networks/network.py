@@ -2,7 +2,8 @@
 
 All graphs have one shape, so nothing is scattered. With B shots, T frames, N = 11 entities and
 width D, nodes are [B, T, N, D] and edges are [B, T, K, N, D]: the K edges into each node, which
-come from its k nearest neighbours, or from its own past and future.
+come from its k nearest neighbours, or from its own past and future. The paper gives no k, depth,
+width or activation, so those are our choices.
 """
 
 from collections.abc import Callable, Sequence
@@ -91,6 +92,9 @@ class ShotNetwork(nn.Module):
     each node, residual layers, a read-out that starts at the shooter, and the shooter's own node.
     Only the heads read the roster, so no embedding holds it; and only they read the touch, which
     would sort plays by position too. Models of format 1 have no heads, and read the roster here.
+
+    On real games the geometry is worth about .004 in Brier score, and the paper's network is .007
+    behind. A second layer, more width, dropout, jitter and side tasks on movement gain nothing.
     """
 
     time_s: Tensor

@@ -29,7 +29,6 @@ ACTION_WEIGHT = 0.15
 # and their average, which forgets over AVERAGED_SHARE of the run, is what is kept.
 SCHEDULE = {0.0: 0.0, 0.1: 1.0, 0.45: 0.6, 1.0: 0.6}
 AVERAGED_SHARE = 0.25
-RATE_SHOTS = 10_000  # Enough to know a make rate by.
 
 
 class Fitted(NamedTuple):
@@ -71,11 +70,12 @@ class Trainer:
             network.heads.start_from(targets)
         inherited = start.hand_down(network) if start else set()
         if start:
-            some = np.s_[:: len(rows) // RATE_SHOTS + 1]
-            match_make_rate(network, graphs[rows[some]], targets[MAKE].to_numpy()[some])
+            match_make_rate(network, graphs, rows, targets[MAKE].to_numpy())
         self._mirror = torch.tensor(MIRROR, device=self._device)
         shape = (repr(network), self._batch_size, graphs.neighbours.shape[1:])
-        self._logits = fast_logits(self._device, steps * fits, shape, settings.bfloat16)
+        # Counted on all the graphs, so that the networks of one job decide alike.
+        job_steps = fits * settings.epochs * len(graphs) // self._batch_size
+        self._logits = fast_logits(self._device, job_steps, shape, settings.bfloat16)
         self._loss = LOSS_FUNCTIONS[loss]
 
         self._weights: list[Tensor] = list(network.parameters())

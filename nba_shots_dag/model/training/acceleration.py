@@ -19,7 +19,7 @@ from nba_shots_dag.model.networks.network import ShotNetwork
 Logits = Callable[[ShotNetwork, GraphTensors], tuple[Tensor, HeadOutput | None]]
 
 # Compiling takes about half a minute, in each worker. Shorter jobs do not earn that back.
-STEPS_WORTH_COMPILING = {"cpu": 6_000, "cuda": 50_000}
+STEPS_WORTH_COMPILING = {"cpu": 10_000, "cuda": 50_000}
 
 
 def fast_logits(device: torch.device, steps: int, shape: Hashable, bfloat16: bool) -> Logits:

@@ -9,6 +9,7 @@ from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION, NODE_FEATURES, Sho
 from nba_shots_dag.model.networks.inference import make_probability
 from nba_shots_dag.model.networks.network import ShotNetwork, Weights
 
+_ENOUGH_FOR_A_RATE = 10_000  # shots
 _ENCODER = "encoder.weight"
 _PLAYER_ROLES = ("is_shooter", "is_team_mate", "is_defender")
 
@@ -32,10 +33,13 @@ class Start(NamedTuple):
         return set(weights)
 
 
-def match_make_rate(network: ShotNetwork, graphs: ShotGraphs, made: np.ndarray) -> None:
-    """Shift its log odds to these shots' make rate, which a slow pace would take long to reach."""
-    logged = ~np.isnan(made)
-    said = make_probability(network, graphs[logged]).mean()
+def match_make_rate(
+    network: ShotNetwork, graphs: ShotGraphs, rows: np.ndarray, made: np.ndarray
+) -> None:
+    """Shift its log odds to the make rate of these rows, which a slow pace would reach late."""
+    logged = np.flatnonzero(~np.isnan(made))
+    logged = logged[:: len(logged) // _ENOUGH_FOR_A_RATE + 1]
+    said = make_probability(network, graphs[rows[logged]]).mean()
     wanted, now = torch.tensor([made[logged].mean(), said]).logit().tolist()
     with torch.no_grad():
         network.head.bias += wanted - now

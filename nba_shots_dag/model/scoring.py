@@ -7,7 +7,7 @@ the shooting fouls stand beside them.
 import pandas as pd
 
 from nba_shots_dag.basketball.season import per_season
-from nba_shots_dag.model.judging.comparison import RECOMMENDED, SHOT_KEY, of_model, with_outcomes
+from nba_shots_dag.model.comparison import RECOMMENDED, SHOT_KEY, of_model, with_outcomes
 from nba_shots_dag.ratings.shrinkage import opposed_means, shrunk_means
 
 # For each side, the columns that name the team and its opponent in shots, and the team in fouls.

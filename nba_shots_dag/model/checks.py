@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.model.judging.calibration import (
+from nba_shots_dag.model.calibration import (
     auc,
     brier,
     ece,
     perfect_ece_range,
     squared_errors,
 )
-from nba_shots_dag.model.judging.comparison import brier_gain, of_model
+from nba_shots_dag.model.comparison import brier_gain, of_model
 from nba_shots_dag.model.targets import MAKE
 
 CHECKS = {

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nba_shots_dag.basketball.season import seasons_in
-from nba_shots_dag.model.explaining.selection_and_making import player_scoring, team_scoring
+from nba_shots_dag.model.scoring import player_scoring, team_scoring
 from nba_shots_dag.ratings.shrinkage import shrunk_means
 from nba_shots_dag.warehouse.tables.scoring import PLAYER_SCORING, TEAM_SCORING
 from nba_shots_dag_tests.model.known_shots import known_shots, predictions_of

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.model.judging.calibration import squared_errors
+from nba_shots_dag.model.calibration import squared_errors
 from nba_shots_dag.model.judging.resampling import Estimate, resampled_mean
 
 SHOT_KEY = ["game_id", "event_id"]
