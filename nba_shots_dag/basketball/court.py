@@ -6,6 +6,7 @@ That frame has its origin at the attacked basket's centre, with +x towards mid-c
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 FEET_PER_METRE = 1 / 0.3048
 # These are the same in every rule book.
@@ -30,6 +31,10 @@ class Court:
     corner_three_ft: float
 
     @property
+    def centre(self) -> np.ndarray:
+        return np.array([self.length_ft, self.width_ft]) / 2
+
+    @property
     def baskets(self) -> np.ndarray:
         """[2, 2]: the centres of basket 0, near the origin, and of basket 1."""
         near, middle = self.basket_from_baseline_ft, self.width_ft / 2
@@ -52,6 +57,15 @@ class Court:
     def corner_depth_ft(self) -> float:
         """The x at which the straight line of the corner three meets the arc."""
         return (self.three_point_radius_ft**2 - self.corner_three_ft**2) ** 0.5
+
+    def behind_line_ft(self, x_ft: ArrayLike, y_ft: ArrayLike) -> np.ndarray:
+        """How far half-court points lie behind the three-point line; negative inside it."""
+        behind_arc_ft = np.hypot(x_ft, y_ft) - self.three_point_radius_ft
+        return np.asarray(np.maximum(np.abs(y_ft) - self.corner_three_ft, behind_arc_ft))
+
+    def is_out_of_bounds(self, xy: np.ndarray, by_ft: float) -> np.ndarray:
+        """Whether full-court points [..., 2] lie more than `by_ft` outside the lines."""
+        return np.asarray((np.abs(xy - self.centre) > self.centre + by_ft).any(axis=-1))
 
     def to_half_court(self, xy: np.ndarray, basket: int | np.ndarray) -> np.ndarray:
         """Full-court points [..., 2] as seen by the team attacking `basket` (0 or 1).

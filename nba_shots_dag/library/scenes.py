@@ -92,10 +92,7 @@ def _release(
     )
     shot = shot.join(release_scenes(tracking, shot))
     court, (x_ft, y_ft) = competition.court, (shot["x_ft"], shot["y_ft"])
-    shot["points"] = 2 + (
-        (y_ft.abs() > court.corner_three_ft)
-        | (shot["shot_distance_ft"] > court.three_point_radius_ft)
-    )
+    shot["points"] = 2 + (court.behind_line_ft(x_ft, y_ft) > 0)
     off_court = [doubts.OFF_THE_COURT] * int(doubts.is_off_the_court(x_ft, y_ft, court).item())
     shot["doubts"] = [[d for d in shot["doubts"].item() if d not in _MEANT] + off_court]
     return tracking, add_touches(shot, tracking, None)

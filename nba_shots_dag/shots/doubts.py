@@ -44,9 +44,7 @@ def doubts_of_the_spot(shots: pd.DataFrame, court: Court) -> pd.DataFrame:
     """A column for each reason to doubt where a shot was tracked. None asks whether it went in."""
     told = shots.reindex(columns=_SCORERS_FACTS)
     x_ft, y_ft, distance_ft = shots["x_ft"], shots["y_ft"], shots["shot_distance_ft"]
-    behind_line_ft = np.maximum(
-        y_ft.abs() - court.corner_three_ft, distance_ft - court.three_point_radius_ft
-    )
+    behind_line_ft = court.behind_line_ft(x_ft, y_ft)
     from_chart_ft = np.hypot(x_ft - told["chart_x_ft"], y_ft - told["chart_y_ft"])
     reasons = {
         THREE_FROM_INSIDE: (told["points"] == 3) & (behind_line_ft < -_LEAP_FT),
@@ -58,8 +56,6 @@ def doubts_of_the_spot(shots: pd.DataFrame, court: Court) -> pd.DataFrame:
     return pd.DataFrame(reasons).fillna(False).astype(bool)
 
 
-def is_off_the_court(x_ft: pd.Series, y_ft: pd.Series, court: Court) -> pd.Series:
+def is_off_the_court(x_ft: pd.Series, y_ft: pd.Series, court: Court) -> np.ndarray:
     """Farther out of bounds than a leap. The spots are in the half-court frame."""
-    from_middle_ft = (x_ft + court.basket_from_baseline_ft - court.length_ft / 2).abs()
-    out_ft = np.maximum(from_middle_ft - court.length_ft / 2, y_ft.abs() - court.width_ft / 2)
-    return out_ft > _LEAP_FT
+    return court.is_out_of_bounds(np.column_stack([x_ft, y_ft]) + court.baskets[0], _LEAP_FT)

@@ -103,8 +103,7 @@ def _ball_states(play: Tracking, shooter_id: int) -> tuple[np.ndarray, ...]:
     beside_rim_ft = np.linalg.norm(ball_xy[:, None] - court.baskets, axis=-1).min(axis=1)
     # A ball without a height may be at the rim wherever it passes it, and in hand anywhere.
     at_rim = np.hypot(beside_rim_ft, np.nan_to_num(over_rim_ft)) < _AT_THE_RIM_FT
-    middle = np.array([court.length_ft, court.width_ft]) / 2
-    out = (np.abs(ball_xy - middle) > middle + _OVER_THE_LINE_FT).any(axis=1)
+    out = court.is_out_of_bounds(ball_xy, _OVER_THE_LINE_FT)
     low = ~(over_rim_ft >= 0)
     theirs = low & (theirs_ft < _IN_HAND_FT) & (ours_ft > _OUT_OF_REACH_FT)
     # A pass that flies by a defender is with him for a frame or two.

@@ -150,13 +150,12 @@ def _players(tracking: Tracking) -> Fault:
     )
     if (span < 0.4 * size_ft).all() and _lasts(tracking, _LEAST_PLAY_S):
         return f"{seen}, as if in metres or another unit", _in_feet(tracking)
-    if (np.abs(points - size_ft / 2) > size_ft / 2 + _SIDELINES_FT).any(axis=1).mean() > 0.08:
+    if court.is_out_of_bounds(points, _SIDELINES_FT).mean() > 0.08:
         if span[1] > size_ft[1] + 2 * _SIDELINES_FT > span[0]:
             return f"{seen}, as if x and y were swapped", _in_feet(tracking)
         fits = (span < size_ft + 2 * _SIDELINES_FT).all()
-        return f"{seen}, as if {'from another origin' if fits else 'in another unit'}", _in_feet(
-            tracking
-        )
+        likely = "from another origin" if fits else "in another unit"
+        return f"{seen}, as if {likely}", _in_feet(tracking)
     return None
 
 

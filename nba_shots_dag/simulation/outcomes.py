@@ -66,7 +66,7 @@ def shoot(floor: Floor, kind: ShotKind, is_whistled: bool = False) -> Shot:
     made = not is_fouled_miss and rng.random() < p_make
     fouled = is_fouled_miss or (made and rng.random() < AND_ONE_SHARE)
     may_block = not (made or fouled) and gap_ft < BLOCK_REACH_FT and abs(spot) > 3
-    is_three = abs(spot) >= court.three_point_radius_ft or abs(spot.imag) >= court.corner_three_ft
+    is_three = bool(court.behind_line_ft(spot.real, spot.imag) > 0)
     shot = Shot(
         step, kind, shooter, defender, floor.touches[-1], spot, 2 + is_three, gap_ft, speed_ft_s,
         float(make_probability(*situation)), p_make, made, fouled,

@@ -72,7 +72,7 @@ def _game_data(tracking: Tracking, events: pd.DataFrame) -> dict[str, Any]:
 
 def _frames(tracking: Tracking) -> Iterator[dict[str, Any]]:
     """Holes in the time stamps get empty lines, until those are half of the file."""
-    numbers, centre = frame_numbers(tracking), tracking.competition.court.baskets.mean(axis=0)
+    numbers, centre = frame_numbers(tracking), tracking.competition.court.centre
     step = int(np.median(np.diff(numbers)))
     holes = np.diff(numbers, append=numbers[-1]) // step - 1
     wanted = len(tracking) / max(holes.clip(0).sum(), 1)

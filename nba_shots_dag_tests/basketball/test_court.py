@@ -19,6 +19,15 @@ def test_the_half_court_frame_follows_the_dimensions():
     assert court.to_half_court(np.array([40.0, 0]), 1).tolist() == [34.75, court.sideline_y_ft]
 
 
+def test_the_three_point_line_is_straight_in_the_corners():
+    assert NBA.court.behind_line_ft([0, 24.75, 20], [-23, 0, 0]).tolist() == [1, 1, -3.75]
+
+
+def test_a_point_is_out_of_bounds_beyond_any_line():
+    points = np.array([[-2, 25], [96, 25], [47, 52], [-1, 51], [np.nan, np.nan]])
+    assert NBA.court.is_out_of_bounds(points, by_ft=1).tolist() == [True] * 3 + [False] * 2
+
+
 def test_a_player_beyond_half_court_stays_beyond_it():
     scenes = np.array([[[10.0, 25], [60, 25]]] * 2)
     turned = to_half_court(scenes, np.array([0, 1]))

@@ -32,7 +32,7 @@ def check_direction(path: Path, tracking: Tracking, game: Game) -> None:
     shooter_ids = np.array([game.player(shot.shooter_id) or -1 for shot in shots])
     is_shooter = tracking.player_ids[frame] == shooter_ids[:, None]
     seen, place = np.nonzero(is_shooter & (tracking.unix_ms[frame] == release_ms)[:, None])
-    tracked = tracking.positions[frame[seen], place] - tracking.competition.court.baskets.mean(0)
+    tracked = tracking.positions[frame[seen], place] - tracking.competition.court.centre
     located = np.array([shots[shot].location for shot in seen])
     possessions = [game.events.possessions[game.place_of(shots[s].possession_id)] for s in seen]
     end = np.array([not possession.left_hoop for possession in possessions], int)

@@ -50,8 +50,7 @@ def read_tracking(files: GameFiles) -> Tracking:
     order = np.argsort(ids + 2**32 * (np.arange(ids.shape[1]) >= PLAYERS_A_SIDE), axis=1)
     players = np.take_along_axis(players, order[..., None], axis=1)
 
-    court = game.competition.court
-    centre = np.array([court.length_ft, court.width_ft]) / 2
+    centre = game.competition.court.centre
     ball = np.c_[frames[:, 5:7] + centre, frames[:, 7].clip(min=0)]
     ball[(np.abs(frames[:, 5:]) > _FARTHEST_BALL_FT).any(axis=1)] = np.nan
     # A shot clock that is switched off for a period's last seconds reads 0.

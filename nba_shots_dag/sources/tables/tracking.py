@@ -132,9 +132,8 @@ def _check_axes(table: Table, points: pd.DataFrame) -> None:
 
 def _fits(stated: Statement, points: pd.DataFrame) -> bool:
     court = stated.league.court
-    size_ft = np.array([court.length_ft, court.width_ft])
     points_ft = np.column_stack(stated.on_the_court(points["x"], points["y"]))
-    is_off = (np.abs(points_ft - size_ft / 2) > size_ft / 2 + _SIDELINES_FT).any(axis=1)
+    is_off = court.is_out_of_bounds(points_ft, _SIDELINES_FT)
     spread_ft = np.ptp(np.quantile(points_ft[:, 1], [0.01, 0.99]))
     return is_off.mean() < 0.08 and spread_ft > _LEAST_SPREAD * court.width_ft
 
