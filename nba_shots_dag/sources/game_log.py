@@ -28,10 +28,12 @@ ATTEMPT_COLUMNS = EVENT_COLUMNS | {
     "chart_x_ft": "float64",
     "chart_y_ft": "float64",
 }
-RIVAL_COLUMN = {"rival_p_make": "float64"}
-SHOOTING_FOUL_COLUMNS = EVENT_COLUMNS | dict.fromkeys(
-    ["fouler_id", "fouler_team_id", "drawn_by_id", "drawn_by_team_id"], "Int64"
-)
+_IN_A_FOUL = {
+    "player_id": "fouler_id",
+    "team_id": "fouler_team_id",
+    "other_player_id": "drawn_by_id",
+    "other_team_id": "drawn_by_team_id",
+}
 NO_PLAY_BY_PLAY = "there is no play-by-play, so no assists, fouls or possessions"
 # In three seasons, those who never missed in a game made 21 shots between them at most, and those
 # who never scored missed 24.
@@ -51,13 +53,19 @@ class GameLog:
     """
 
     attempts: pd.DataFrame
-    shooting_fouls: pd.DataFrame | None
     events: pd.DataFrame | None
     doubts: list[str]
     releases: pd.DataFrame | None = None
     """`event_id` and `release_unix_ms`, if given. A fouled miss stands under its foul's event."""
     given: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     """By name, the provider's own findings that stages take in place of our detectors'."""
+
+    @property
+    def shooting_fouls(self) -> pd.DataFrame | None:
+        if self.events is None:
+            return None
+        fouls = self.events[self.events["detail"].isin(["shooting"])].rename(columns=_IN_A_FOUL)
+        return _in_order(fouls, EVENT_COLUMNS | dict.fromkeys(_IN_A_FOUL.values(), "Int64"))
 
     @classmethod
     def of(
@@ -74,15 +82,8 @@ class GameLog:
         attempts = attempts_in(table)
         if extras is not None:
             attempts = attempts.merge(extras, how="left", on="event_id")
-        rival = RIVAL_COLUMN if "rival_p_make" in attempts else {}
-        return cls(
-            in_order_of_play(attempts, game_id, ATTEMPT_COLUMNS | rival),
-            in_order_of_play(shooting_fouls_in(table), game_id, SHOOTING_FOUL_COLUMNS),
-            table,
-            score_doubts(events, competition),
-            releases,
-            given or {},
-        )
+        doubts = score_doubts(events, competition)
+        return cls(as_attempts(attempts, game_id), table, doubts, releases, given or {})
 
 
 def attempts_in(events: pd.DataFrame) -> pd.DataFrame:
@@ -96,21 +97,17 @@ def attempts_in(events: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def shooting_fouls_in(events: pd.DataFrame) -> pd.DataFrame:
-    names = {
-        "player_id": "fouler_id",
-        "team_id": "fouler_team_id",
-        "other_player_id": "drawn_by_id",
-        "other_team_id": "drawn_by_team_id",
-    }
-    fouls = events[events["detail"].isin(["shooting"])]
-    return fouls[[*_WHEN, *names]].rename(columns=names)
+def as_attempts(rows: pd.DataFrame, game_id: str) -> pd.DataFrame:
+    """With the order, the columns and the types of `GameLog.attempts`."""
+    has_rival = "rival_p_make" in rows and rows["rival_p_make"].notna().any()
+    rival = {"rival_p_make": "float64"} if has_rival else {}
+    return _in_order(rows.assign(game_id=game_id), ATTEMPT_COLUMNS | rival)
 
 
-def in_order_of_play(events: pd.DataFrame, game_id: str, columns: dict[str, str]) -> pd.DataFrame:
+def _in_order(events: pd.DataFrame, columns: dict[str, str]) -> pd.DataFrame:
     """Event numbers are not always in time order, so they only break ties."""
     ordered = events.sort_values(
         ["period", "logged_clock", "event_id"], ascending=[True, False, True]
     )
     distinct = ordered.drop_duplicates("event_id", ignore_index=True)
-    return distinct.assign(game_id=game_id).reindex(columns=list(columns)).astype(columns)
+    return distinct.reindex(columns=list(columns)).astype(columns)

@@ -39,7 +39,6 @@ def _stored_log(home: Home, game_id: str) -> GameLog:
         doubts = [*doubts, f"an export leaves out the provider's own {', '.join(lost)}"]
     return GameLog(
         pd.read_parquet(stored.folder / ATTEMPTS_FILE),
-        None,
         pd.read_parquet(events) if events.exists() else None,
         doubts,
         read_given(stored.folder, RELEASES),

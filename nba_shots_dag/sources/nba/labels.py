@@ -13,12 +13,10 @@ from nba_shots_dag.basketball.events import score_doubts
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.files.archive import file_state
 from nba_shots_dag.sources.game_log import (
-    ATTEMPT_COLUMNS,
     MOST_OF_ONE_OUTCOME,
     NO_PLAY_BY_PLAY,
-    SHOOTING_FOUL_COLUMNS,
     GameLog,
-    in_order_of_play,
+    as_attempts,
 )
 from nba_shots_dag.sources.nba import reconcile
 from nba_shots_dag.sources.nba.copies import one_chart, one_play_by_play
@@ -79,8 +77,7 @@ class GameLabels:
         versions, charted = self._parse()
         if not versions and charted is not None:
             attempts, doubts = reconcile.chart_alone(charted)
-            ordered = in_order_of_play(attempts, self.game_id, ATTEMPT_COLUMNS)
-            return GameLog(ordered, None, None, [NO_PLAY_BY_PLAY, *doubts])
+            return GameLog(as_attempts(attempts, self.game_id), None, [NO_PLAY_BY_PLAY, *doubts])
         if not versions:
             raise InputError(
                 self.data,
@@ -98,8 +95,7 @@ class GameLabels:
             cause = f"all {len(attempts)} attempts of the game in it have the same outcome"
             raise InputError(logged.path, cause, "Export the whole play-by-play, unfiltered")
         return GameLog(
-            in_order_of_play(attempts, self.game_id, ATTEMPT_COLUMNS),
-            in_order_of_play(logged.shooting_fouls, self.game_id, SHOOTING_FOUL_COLUMNS),
+            as_attempts(attempts, self.game_id),
             logged.events.reset_index(drop=True),
             [*copies, *strays, *gaps, *doubts],
         )

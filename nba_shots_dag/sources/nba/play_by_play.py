@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.basketball.events import Event, to_frame
-from nba_shots_dag.sources.game_log import attempts_in, shooting_fouls_in
+from nba_shots_dag.sources.game_log import attempts_in
 from nba_shots_dag.sources.nba import play_by_play_v2, play_by_play_v3
 from nba_shots_dag.sources.nba.play_by_play_names import name_other_players
 
@@ -20,7 +20,7 @@ _IN_ORDER = 0.9
 
 @dataclass(frozen=True)
 class PlayByPlay:
-    """What the scorer logged; `sources.game_log` describes the attempts and the shooting fouls."""
+    """What the scorer logged; `sources.game_log` describes the attempts."""
 
     path: Path
     game_id: str
@@ -36,10 +36,6 @@ class PlayByPlay:
     @property
     def attempts(self) -> pd.DataFrame:
         return attempts_in(self.events)
-
-    @property
-    def shooting_fouls(self) -> pd.DataFrame:
-        return shooting_fouls_in(self.events)
 
 
 def parse_play_by_play(path: Path, rows: pd.DataFrame, game_id: str) -> PlayByPlay:

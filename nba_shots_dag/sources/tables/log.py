@@ -7,14 +7,10 @@ from nba_shots_dag.basketball.events import DETAILS, KINDS, from_frame, score_do
 from nba_shots_dag.basketball.tracking import DECIMALS
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.game_log import (
-    ATTEMPT_COLUMNS,
     MOST_OF_ONE_OUTCOME,
     NO_PLAY_BY_PLAY,
-    RIVAL_COLUMN,
-    SHOOTING_FOUL_COLUMNS,
     GameLog,
-    in_order_of_play,
-    shooting_fouls_in,
+    as_attempts,
 )
 from nba_shots_dag.sources.provider import EVENTS_ROLE, GameFiles
 from nba_shots_dag.sources.tables.statement import GAME_FILE, SEE_THE_MANUAL, statement_of
@@ -41,12 +37,11 @@ def read_log(files: GameFiles) -> GameLog:
     stated, roster = statement_of(files), read_roster(files).set_index("player_id")
     path = files.path("shots", f"Add shots.csv or shots.parquet; {SEE_THE_MANUAL}")
     shots = _shots(Table(path, stated, *SHOT_COLUMNS), roster)
-    releases, fouls, events, doubts = [shots], None, None, [NO_PLAY_BY_PLAY]
+    releases, events, doubts = [shots], None, [NO_PLAY_BY_PLAY]
     if EVENTS_ROLE in files.paths:
         rows = _events(Table(files.paths[EVENTS_ROLE], stated, *EVENT_COLUMNS), shots, roster)
         log = from_frame(rows)
         events, doubts = to_frame(stated.id, log), score_doubts(log, stated.league)
-        fouls = in_order_of_play(shooting_fouls_in(events), stated.id, SHOOTING_FOUL_COLUMNS)
         releases.append(rows[rows["detail"].isin(["shooting"])])
         details = rows[rows["kind"] == "shot"].groupby("event_id")["detail"].first()
         is_logged = shots["event_id"].isin(details.index)
@@ -56,10 +51,8 @@ def read_log(files: GameFiles) -> GameLog:
         if not is_logged.all():
             doubts.append(f"the events lack {(~is_logged).sum()} of the shots")
     given = pd.concat(rows[["event_id", "release_unix_ms"]] for rows in releases).dropna()
-    rival = RIVAL_COLUMN if shots["rival_p_make"].notna().any() else {}
     return GameLog(
-        in_order_of_play(shots, stated.id, ATTEMPT_COLUMNS | rival),
-        fouls,
+        as_attempts(shots, stated.id),
         events,
         list(dict.fromkeys([*stated.doubts, *doubts])),
         given.drop_duplicates("event_id").round().astype(np.int64) if len(given) else None,
