@@ -57,8 +57,6 @@ def from_frames(frames: pd.DataFrame, home: Team, away: Team, **game: Any) -> Tr
 
     Raises `UnusableGameError` for rows that contradict each other.
     """
-    if lacking := [name for name in REQUIRED_COLUMNS if name not in frames]:
-        raise UnusableGameError(f"it has no column {lacking[0]}", "Add it")
     table = frames.reindex(columns=[*REQUIRED_COLUMNS, *OPTIONAL_COLUMNS])
     rows = {name: table[name].to_numpy(float, na_value=np.nan) for name in table}
     for name in ("period", "unix_ms", "is_ball"):

@@ -5,6 +5,7 @@ import pandas as pd
 
 from nba_shots_dag.possessions.reconcile import is_whole
 from nba_shots_dag.possessions.touch_checks import ASSIST, LAST_TOUCH, REBOUND, check_touches
+from nba_shots_dag.shots.release_checks import reaches_floor
 
 POINTS = "A game's possessions add up to its final score"
 WHOLE = "A possession has five players a side"
@@ -20,16 +21,12 @@ CHECKS = {
     ASSIST: ("passer", 0.9),
     REBOUND: ("rebounder", 0.75),
 }
-_Z_99 = 2.326
 
 
 def possession_checks(
     possessions: pd.DataFrame, events: pd.DataFrame, shots: pd.DataFrame, touches: pd.DataFrame
 ) -> pd.DataFrame:
-    """By each check's name: `meaning`, `cases`, `share`, `floor`, `passed` and `detail`.
-
-    A share fails only if chance cannot explain its shortfall. One with no cases is NaN, and passes.
-    """
+    """By each check's name: `meaning`, `cases`, `share`, `floor`, `passed` and `detail`."""
     line_ups = zip(possessions["attackers"], possessions["defenders"], strict=True)
     conditions = {
         POINTS: _points_add_up(possessions, events),
@@ -45,9 +42,8 @@ def possession_checks(
     for meaning, (cases, agreed) in counts.items():
         name, floor = CHECKS[meaning]
         share = agreed / cases if cases else np.nan
-        allowance = _Z_99 * np.sqrt(floor * (1 - floor) / max(cases, 1))
         detail = f"{meaning}: so in {agreed:,} of {cases:,} cases; at least {floor:.0%} should be."
-        rows[name] = (meaning, cases, share, floor, not share < floor - allowance, detail)
+        rows[name] = (meaning, cases, share, floor, reaches_floor(share, floor, cases), detail)
     columns = ["meaning", "cases", "share", "floor", "passed", "detail"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
 

@@ -3,7 +3,7 @@
 Each side has ten states: one of its five players has the ball, or it has passed or shot, and the
 ball is on its way, at the rim, loose or through the net. A second in a state costs more the worse
 the motion fits, and each change of state has a price. The story is told from the tracking alone.
-docs/possessions.md says on which games the numbers below were chosen.
+The numbers below were chosen on half of the real games that `benchmarks.touches` scores.
 """
 
 import numpy as np

@@ -9,9 +9,7 @@ from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.possessions.reconcile import reconcile_log
 from nba_shots_dag.sources.nba.label_tables import LabelTable
-from nba_shots_dag.sources.nba.play_by_play import (
-    parse_play_by_play,
-)
+from nba_shots_dag.sources.nba.play_by_play import parse_play_by_play
 from nba_shots_dag.sources.provider import Kind
 
 

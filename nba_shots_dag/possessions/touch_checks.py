@@ -5,7 +5,6 @@ import pandas as pd
 LAST_TOUCH = "The last touch before a shot is the shooter's"
 ASSIST = "The passer has the assist"
 REBOUND = "The next touch after a miss has the rebound"
-GOALS = {LAST_TOUCH: 0.99, ASSIST: 0.98, REBOUND: 0.9}
 _KEY = ["game_id", "event_id"]
 
 
@@ -33,7 +32,7 @@ def check_touches(shots: pd.DataFrame, touches: pd.DataFrame, events: pd.DataFra
         agreed = (logged == tracked)[is_case].sum()
         rows.append((check, is_case.sum(), agreed, logged.notna().sum() - is_case.sum()))
     table = pd.DataFrame(rows, columns=["check", "cases", "agreed", "unseen"])
-    return table.assign(share=table["agreed"] / table["cases"], goal=table["check"].map(GOALS))
+    return table.assign(share=table["agreed"] / table["cases"])
 
 
 def _touch_near(found: pd.DataFrame, touches: pd.DataFrame, direction: str) -> pd.DataFrame:

@@ -1,1 +1,1 @@
-"""Court geometry, release times, and the windows of play before each release."""
+"""Release times, doubts, and the windows of play before each release."""

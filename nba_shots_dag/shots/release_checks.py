@@ -24,20 +24,20 @@ _Z_99 = 2.326
 
 
 def release_checks(shots: pd.DataFrame) -> pd.DataFrame:
-    """A row for each of `SHARES`: `meaning`, `shots`, `share`, `floor`, `passed` and `detail`.
-
-    A share fails only if chance cannot explain its shortfall, so a single game seldom raises a
-    false alarm. One that no shot bears on is NaN, and passes.
-    """
+    """A row for each of `SHARES`: `meaning`, `shots`, `share`, `floor`, `passed` and `detail`."""
     rows = {}
     for name, holds in _conditions(shots).items():
         meaning, floor = SHARES[name]
         count, share = len(holds), holds.mean()
-        allowance = _Z_99 * np.sqrt(floor * (1 - floor) / max(count, 1))
         detail = f"{holds.sum():,} of {count:,} {meaning}; at least {floor:.0%} should."
-        rows[name] = (meaning, count, share, floor, not share < floor - allowance, detail)
+        rows[name] = (meaning, count, share, floor, reaches_floor(share, floor, count), detail)
     columns = ["meaning", "shots", "share", "floor", "passed", "detail"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
+
+
+def reaches_floor(share: float, floor: float, cases: int) -> bool:
+    """False only if chance cannot explain the shortfall. A share of no cases is NaN, and passes."""
+    return not share < floor - _Z_99 * np.sqrt(floor * (1 - floor) / max(cases, 1))
 
 
 def _conditions(shots: pd.DataFrame) -> dict[str, pd.Series]:

@@ -10,7 +10,7 @@ NOTHING = "nothing"
 
 class ShotKind(NamedTuple):
     name: str
-    action_code: int  # A key of sources.action_types.ACTION_TYPES.
+    action_code: int  # A key of sources.nba.action_types.ACTION_TYPES.
     nearest_ft: float
     farthest_ft: float
     defender_ft: float

@@ -15,12 +15,8 @@ from nba_shots_dag.simulation.sportvu_files import CAMERA_NOISE_FT
 from nba_shots_dag.simulation.teams import POSITIONS
 from nba_shots_dag.sources.game_log import GameLog
 from nba_shots_dag.sources.nba.game_ids import season_from
+from nba_shots_dag.sources.nba.play_by_play_v2 import KINDS
 from nba_shots_dag.sources.tables.write import write_game
-
-_KINDS = {
-    **{1: "shot", 2: "shot", 3: "free_throw", 4: "rebound", 5: "turnover", 6: "foul"},
-    **{8: "substitution", 9: "timeout", 10: "jump_ball", 12: "period_start", 13: "period_end"},
-}
 
 
 def write_tables(folder: Path, recording: Recording, rng: np.random.Generator) -> Path:
@@ -75,7 +71,7 @@ def _log(recording: Recording, rng: np.random.Generator) -> GameLog:
 
 
 def _event(recording: Recording, event: Event) -> events.Event:
-    kind, subtype = _KINDS[event.kind.number], event.kind.subtype
+    kind, subtype = KINDS[event.kind.number], event.kind.subtype
     player, other, third = (*event.players, None, None, None)[:3]
     if kind == "shot":
         other, third = other or third, None

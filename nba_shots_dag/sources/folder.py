@@ -7,11 +7,7 @@ from pathlib import Path
 
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.home import Home
-from nba_shots_dag.sources.files.archive import (
-    GAME_SUFFIXES,
-    content_digest,
-    members,
-)
+from nba_shots_dag.sources.files.archive import GAME_SUFFIXES, content_digest, members
 from nba_shots_dag.sources.files.read_table import start_of
 from nba_shots_dag.sources.nba.label_tables import label_table
 from nba_shots_dag.sources.nba.seasons import season_of_table

@@ -19,7 +19,7 @@ COLUMNS = (
 OPTIONAL_COLUMNS = ("PLAYER3_TEAM_ID", "SCORE")
 
 _MADE_SHOT = 1
-_KINDS = {
+KINDS = {
     1: "shot", 2: "shot", 3: "free_throw", 4: "rebound", 5: "turnover", 6: "foul", 7: "violation",
     8: "substitution", 9: "timeout", 10: "jump_ball", 11: "ejection", 12: "period_start",
     13: "period_end",
@@ -37,7 +37,7 @@ _SCORE = re.compile(r"([0-9]{1,3}) - ([0-9]{1,3})")
 def read_events(path: Path, rows: pd.DataFrame) -> dict[int, Event]:
     """The events by their place in the file."""
     types = as_ids(path, rows["EVENTMSGTYPE"]).tolist()
-    kinds = [_KINDS.get(code, "other") for code in types]
+    kinds = [KINDS.get(code, "other") for code in types]
     codes = cells.ids(path, rows, "EVENTMSGACTIONTYPE")
     players = [cells.ids(path, rows, f"PLAYER{n}_ID") for n in (1, 2, 3)]
     teams = [cells.ids(path, rows, f"PLAYER{n}_TEAM_ID") for n in (1, 2, 3)]
