@@ -16,10 +16,17 @@ KINDS = (
     "shot", "free_throw", "rebound", "turnover", "foul", "violation", "substitution", "timeout",
     "jump_ball", "ejection", "period_start", "period_end", "other",
 )  # fmt: skip
-DETAILS = (
-    "assisted", "blocked", "stolen", "dead_ball", "personal", "shooting", "loose_ball", "offensive",
-    "double", "technical", "flagrant", "clear_path", "away_from_play", "transition_take",
-)  # fmt: skip
+DETAILS_OF = {
+    "shot": ("assisted", "blocked"),
+    "turnover": ("stolen",),
+    "rebound": ("dead_ball",),
+    "foul": (
+        "personal", "shooting", "loose_ball", "offensive", "double", "technical", "flagrant",
+        "clear_path", "away_from_play", "transition_take",
+    ),
+    "free_throw": ("technical", "flagrant", "clear_path"),
+}  # fmt: skip
+DETAILS = tuple(dict.fromkeys(detail for details in DETAILS_OF.values() for detail in details))
 
 
 class Event(NamedTuple):

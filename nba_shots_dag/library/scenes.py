@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from nba_shots_dag.basketball.competition import Competition, competition_named
-from nba_shots_dag.basketball.frames import REQUIRED_COLUMNS, from_frames
+from nba_shots_dag.basketball.frames import OPTIONAL_COLUMNS, REQUIRED_COLUMNS, from_frames
 from nba_shots_dag.basketball.tracking import Team, Tracking
 from nba_shots_dag.errors import NbaShotsError, UnusableGameError
 from nba_shots_dag.graphs.build import build_graphs
@@ -23,6 +23,7 @@ from nba_shots_dag.warehouse.reader import Warehouse
 _MEANT = {doubts.SHORT_LEAD_UP, doubts.FROZEN}
 _DESCRIBED = ["scene", "shooter_id", "shot_distance_ft", "closest_defender_ft", "points", "doubts"]
 _CHANCES = ["p_make", "p_foul", "p_offensive_rebound"]
+_NEEDED = (*REQUIRED_COLUMNS, "has_ball", "basket")
 
 
 def predict_scenes(
@@ -30,10 +31,14 @@ def predict_scenes(
 ) -> pd.DataFrame:
     """A scene with doubts gets no chances, as in the pipeline."""
     warehouse.require_model()
-    lacking = [name for name in (*REQUIRED_COLUMNS, "has_ball", "basket") if name not in scenes]
+    lacking = [name for name in _NEEDED if name not in scenes]
     if lacking or scenes.empty:
         what = f"column {lacking[0]}" if lacking else "rows"
         raise NbaShotsError(f"The scenes have no {what}. Lay them out like those of `frames`.")
+    for column in scenes.columns.intersection([*_NEEDED, *OPTIONAL_COLUMNS]):
+        cells = scenes[column].dropna()
+        for cell in cells[pd.to_numeric(cells, "coerce").isna()][:1]:
+            raise NbaShotsError(f"The scenes' {column} holds {cell!r}. Give numbers, also for ids.")
     stored = StoredModel.in_home(warehouse.home, str(warehouse.provenance.quality_model_id))
     games = warehouse.table("SELECT game_id, competition FROM games WHERE status = 'ok'")
     players = warehouse.table("SELECT player_id, position FROM players")

@@ -159,13 +159,14 @@ def _spots(tracking: Tracking, shots: pd.DataFrame) -> Fault:
         return (
             f"{(~same_side).sum()} of {len(wings)} shots from a wing are on the other one in the "
             "shot chart, as if the court were mirrored",
-            "Reverse one axis of the tracking, or LOC_X in the shot chart",
+            "Reverse one axis of the tracking, or the chart's LOC_X (chart_y in your own tables)",
         )
     misplaced = {*WRONG_PLAY, FAR_FROM_THE_CHART}
     agree = shots.loc[shots["status"] == OK, "doubts"].map(misplaced.isdisjoint)
     if _falls_short(agree):
         return (
             f"{(~agree).sum()} of its {len(agree)} releases are far from the scorer's spot",
-            f"{_SAME_GAME}, and that the chart's spots are in tenths of a foot",
+            f"{_SAME_GAME}, and that the chart's spots count from the basket: in tenths of a foot, "
+            "or in your own tables in the units of game.toml",
         )
     return None

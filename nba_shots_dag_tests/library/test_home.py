@@ -67,6 +67,7 @@ def test_a_scene_can_be_built_from_nothing_and_a_broken_one_gets_no_chance(home)
     assert home.predict(scene.drop(index=9))["p_make"].isna().all()
     for spoilt, message in (
         (scene.drop(columns="basket"), "no column basket"),
+        (scene.assign(team_id="VAL"), "team_id holds 'VAL'"),
         (scene.assign(has_ball=False), "one shooter"),
         (scene.assign(basket=2), "basket of 0 or 1"),
         (pd.concat([scene, scene.assign(x=scene["x"] + 1)]), "in two places"),

@@ -49,6 +49,20 @@ def test_csv_from_a_spanish_spreadsheet_in_a_zip_gives_the_same(open_game, clean
     assert_same(open_game, clean)
 
 
+def test_positions_may_be_in_words_or_left_out(open_game, clean):
+    words = {"G": "point guard", "G-F": "sg/sf", "C": "Centre"}
+    open_game.change("roster", lambda r: r.assign(position=r["position"].replace(words)))
+    assert_same(open_game, clean)
+    open_game.change("roster", lambda r: r.drop(columns="position"))
+    assert set(open_game.read()[0].roster["position"]) == {""}
+
+
+def test_a_player_without_a_name_goes_by_his_id(open_game):
+    open_game.change("roster", lambda r: r.assign(player_name=""))
+    roster = open_game.read()[0].roster
+    assert roster["player_name"].tolist() == roster["player_id"].astype(str).tolist()
+
+
 def test_what_events_leave_out_comes_from_the_shots_and_the_roster(open_game, clean):
     def thinned(events):
         events.loc[events["kind"] == "shot", ["made", "points", "player_id", "team_id"]] = None
@@ -128,6 +142,9 @@ def first_of(kind, /, **cells):
         ({}, "events", lambda e: e[::-1], "in order of play"),
         ({}, "events", first_of("shot", player_id=1), "what the shots table has"),
         ({}, "events", first_of("rebound", kind="board"), "'board'. Put one of shot,"),
+        ({}, "events", first_of("free_throw", detail="shooting"), "a free_throw's own detail"),
+        ({}, "shots", lambda s: s.assign(release_unix_ms="1.44599E+12"), "all its digits"),
+        ({}, "roster", lambda r: r.assign(position="Wing"), "'Wing'. Put G, F, C"),
     ],
 )
 def test_what_cannot_be_true_is_refused_with_its_fix(open_game, stated, table, change, message):

@@ -15,6 +15,11 @@ FLAGS = {
     **dict.fromkeys(["1", "1.0", "1.00", "true", "yes"], True),
     **dict.fromkeys(["0", "0.0", "0.00", "false", "no"], False),
 }
+POSITION_LETTERS = {
+    **dict.fromkeys(["G", "PG", "SG", "GUARD"], "G"),
+    **dict.fromkeys(["F", "SF", "PF", "FORWARD"], "F"),
+    **dict.fromkeys(["C", "CENTER", "CENTRE"], "C"),
+}
 CLOCK = re.compile(r"(?:0?0:)?([0-9]{1,2}):([0-5]?[0-9](?:\.[0-9]+)?)")
 ISO_CLOCK = re.compile(r"PT([0-9]{1,2})M([0-5]?[0-9](?:\.[0-9]+)?)S")
 TIME_OF_DAY = re.compile(r"([0-9]{1,2}):([0-5][0-9])(?::00)? ?([AP]M)?")
@@ -80,11 +85,23 @@ def as_periods(path: Path, column: pd.Series) -> pd.Series:
     return as_whole_numbers(path, column, 1, 20)
 
 
-def as_flags(path: Path, column: pd.Series) -> pd.Series:
-    """Booleans from 1 and 0, or from the words that spreadsheets write for them."""
-    flags = column.str.lower().map(FLAGS)
-    refuse_cells(path, column, flags.isna(), "1 or 0")
-    return flags.astype(bool)
+def as_flags(path: Path, column: pd.Series, *, optional: bool = False) -> pd.Series:
+    """Booleans from 1 and 0, or a spreadsheet's words for them; nullable if they are `optional`."""
+    codes, distinct = column.factorize()
+    known = pd.array([FLAGS.get(str(cell).lower()) for cell in distinct], "boolean")
+    flags = pd.Series(known.take(codes, allow_fill=True), column.index, name=column.name)
+    refuse_cells(path, column, flags.isna() & ((codes >= 0) | (not optional)), "1 or 0")
+    return flags if optional else flags.astype(bool)
+
+
+def as_positions(path: Path, column: pd.Series) -> pd.Series:
+    """Listed positions as "G", "F-C" and the like, from letters or English words."""
+    broad = column.dropna().str.upper().str.replace("(POINT|SHOOTING|SMALL|POWER) ", "", regex=True)
+    words = broad.str.strip().str.split(r"[\s/,–-]+", regex=True)
+    unknown = words.map(lambda parts: not set(parts) <= set(POSITION_LETTERS)).astype(bool)
+    refuse_cells(path, column.dropna(), unknown, "G, F, C or a pair such as G-F")
+    letters = words.map(lambda parts: "-".join(dict.fromkeys(POSITION_LETTERS[p] for p in parts)))
+    return letters.astype("string").reindex(column.index)
 
 
 def as_clock_seconds(path: Path, column: pd.Series) -> pd.Series:

@@ -7,7 +7,13 @@ from pathlib import Path
 import pandas as pd
 
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.sources.files.columns import as_ids, as_numbers, as_whole_numbers, refuse_cells
+from nba_shots_dag.sources.files.columns import (
+    as_ids,
+    as_numbers,
+    as_positions,
+    as_whole_numbers,
+    refuse_cells,
+)
 from nba_shots_dag.sources.files.read_table import read_table
 from nba_shots_dag.sources.nba.season_checks import check_season, implausible_figures
 from nba_shots_dag.sources.nba.season_columns import (
@@ -23,11 +29,6 @@ from nba_shots_dag.sources.nba.season_columns import (
 SEASON_NAME = re.compile(r"[0-9]{4}-[0-9]{2}")
 TABLE_FILE = re.compile(r"(.*)\.(?:csv|tsv|txt|json)(?:\.gz)?")
 MAX_PLAYERS = 5_000  # A season has about 550.
-POSITION_LETTERS = {
-    **dict.fromkeys(["G", "PG", "SG", "GUARD"], "G"),
-    **dict.fromkeys(["F", "SF", "PF", "FORWARD"], "F"),
-    **dict.fromkeys(["C", "CENTER", "CENTRE"], "C"),
-}
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ def _find_tables(folder: Path) -> dict[str, Path]:
 def _read_players(name: str, path: Path) -> pd.DataFrame:
     cells = read_table(path, TABLE_COLUMNS[name], optional=OPTIONAL_COLUMNS)
     if name == "player_index":
-        ids, players = as_ids(path, cells.PERSON_ID), _positions(path, cells.POSITION).to_frame()
+        ids, players = as_ids(path, cells.PERSON_ID), as_positions(path, cells.POSITION).to_frame()
     elif len(cells) > MAX_PLAYERS:
         cause = f"it has {len(cells):,} rows, and the limit is {MAX_PLAYERS:,}"
         raise InputError(path, cause, "Give one row a player, with his totals for one season")
@@ -160,15 +161,6 @@ def _bounded(path: Path, column: pd.Series, figure: Figure, *, optional: bool) -
         is_grouped = column.str.fullmatch(r"[1-9][0-9]?\.[0-9]{3}").fillna(False).astype(bool)
         refuse_cells(path, column, is_grouped, "a season total with no thousands separator")
     return numbers
-
-
-def _positions(path: Path, column: pd.Series) -> pd.Series:
-    """Listed positions as "G", "F-C" and the like, from the NBA's letters or words."""
-    words = column.dropna().str.upper().str.split(r"[\s/,–-]+", regex=True)
-    unknown = words.map(lambda parts: not set(parts) <= set(POSITION_LETTERS)).astype(bool)
-    refuse_cells(path, column.dropna(), unknown, "G, F, C or a pair such as G-F")
-    letters = words.map(lambda parts: "-".join(dict.fromkeys(POSITION_LETTERS[p] for p in parts)))
-    return letters.astype("string").reindex(column.index)
 
 
 def _refuse_repeated_players(path: Path, players: pd.DataFrame) -> None:

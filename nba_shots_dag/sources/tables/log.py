@@ -3,7 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from nba_shots_dag.basketball.events import DETAILS, KINDS, from_frame, score_doubts, to_frame
+from nba_shots_dag.basketball.events import (
+    DETAILS,
+    DETAILS_OF,
+    KINDS,
+    from_frame,
+    score_doubts,
+    to_frame,
+)
 from nba_shots_dag.basketball.tracking import DECIMALS
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.sources.game_log import (
@@ -78,7 +85,7 @@ def _common(table: Table) -> pd.DataFrame:
             "made": table.flags("made"),
             "action_type": table.text("action_type"),
             "description": table.text("description"),
-            "release_unix_ms": table.between("release_unix_ms", 0, 1e14, "a frame's unix_ms"),
+            "release_unix_ms": table.stamps("release_unix_ms"),
         }
     )
 
@@ -119,6 +126,11 @@ def _events(table: Table, shots: pd.DataFrame, roster: pd.DataFrame) -> pd.DataF
         **{name: teams_in(table, name) for name in ("other_team_id", "tipped_to_team_id")},
         **{name: table.wholes(name, 0, 400) for name in ("home_score", "away_score")},
     )
+    # A detail is read without its kind, so `shooting` on a free throw would count as a foul.
+    for kind, details in events["detail"].dropna().groupby(events["kind"]):
+        allowed = DETAILS_OF.get(str(kind), ())
+        wrong = events.index.isin(details.index[~details.isin(allowed)])
+        table.refuse("detail", wrong, f"a {kind}'s own detail ({' or '.join(['empty', *allowed])})")
     # Within one second only the rows' order tells a rebound from its put-back.
     elapsed_s = 1e4 * events["period"].astype(float) - events["logged_clock"]
     in_order = "the seconds left, with the rows in order of play,"

@@ -15,7 +15,8 @@ from nba_shots_dag.sources.files.parquet import read_parquet
 from nba_shots_dag.sources.files.read_table import read_table
 from nba_shots_dag.sources.tables.statement import SEE_THE_MANUAL, Statement
 
-_MOST_ID = 2**31 - 1
+_MOST_ID, _LAST_MS = 2**31 - 1, 1e14
+_ROUNDED_STAMP = re.compile(r"[1-9](?:\.[0-9]{1,5})?[eE]\+1[0-9]")
 _BROKEN_NUMBER = re.compile(r"[+-]?[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?|[0-9][eE]\+[0-9]+|-[0-9]+")
 
 
@@ -80,12 +81,16 @@ class Table:
         self.refuse(name, numbers % 1 > 0, expected)
         return numbers.astype("Int64")
 
+    def stamps(self, name: str) -> pd.Series:
+        """A spreadsheet rounds them all, like 1.44599E+12. R writes only the round ones so."""
+        expected, column = "a time in milliseconds with all its digits", self._column(name)
+        if all(_ROUNDED_STAMP.fullmatch(str(cell)) for cell in column.dropna()):
+            self.refuse(name, column.notna(), expected)
+        return self.between(name, 0, _LAST_MS, expected)
+
     def flags(self, name: str) -> pd.Series:
-        codes, distinct = self._column(name).factorize()
-        known = pd.array([columns.FLAGS.get(str(cell).lower()) for cell in distinct], "boolean")
-        flags = pd.Series(known.take(codes, allow_fill=True), self.cells.index)
-        self.refuse(name, flags.isna() & ((codes >= 0) | (name in self._required)), "1 or 0")
-        return flags
+        optional = name not in self._required
+        return columns.as_flags(self.path, self._column(name), optional=optional).astype("boolean")
 
     def ids(self, name: str, *, but: pd.Series | None = None) -> pd.Series:
         """Of players or teams. The cells of the rows in `but` don't count."""

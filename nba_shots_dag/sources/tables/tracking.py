@@ -10,6 +10,7 @@ from nba_shots_dag.basketball.competition import RULE_BOOKS
 from nba_shots_dag.basketball.frames import OPTIONAL_COLUMNS, REQUIRED_COLUMNS, from_frames
 from nba_shots_dag.basketball.tracking import Team, Tracking
 from nba_shots_dag.errors import InputError, UnusableGameError
+from nba_shots_dag.sources.files.columns import as_positions
 from nba_shots_dag.sources.provider import GameFiles
 from nba_shots_dag.sources.tables.statement import (
     FEET_IN,
@@ -22,7 +23,7 @@ from nba_shots_dag.sources.tables.statement import (
 from nba_shots_dag.sources.tables.table import Table, number_for
 
 MOST_PERIODS = 20
-_LONGEST_CLOCK_S, _LAST_MS = 3600, 1e14
+_LONGEST_CLOCK_S = 3600
 _OPENING_S = 30
 _SIDELINES_FT, _POINTS_SAMPLED = 4.0, 20_000
 # Even one half-court play spreads its players over more than this share of the court's width.
@@ -70,7 +71,7 @@ def _frames(table: Table) -> pd.DataFrame:
     frames = pd.DataFrame(
         {
             "period": table.wholes("period", 1, MOST_PERIODS),
-            "unix_ms": table.between("unix_ms", 0, _LAST_MS, "a time in milliseconds"),
+            "unix_ms": table.stamps("unix_ms"),
             "is_ball": is_ball,
             "team_id": teams_in(table, "team_id", but=is_ball),
             "player_id": table.ids("player_id", but=is_ball),
@@ -156,9 +157,9 @@ def read_roster(files: GameFiles) -> pd.DataFrame:
     roster = pd.DataFrame(
         {
             "player_id": table.ids("player_id"),
-            "player_name": table.text("player_name").fillna(""),
+            "player_name": table.text("player_name").fillna(table.text("player_id")),
             "team_id": teams_in(table, "team_id"),
-            "position": table.text("position").fillna(""),
+            "position": as_positions(table.path, table.text("position")).fillna(""),
         }
     ).drop_duplicates()
     repeated = roster.duplicated("player_id").reindex(table.cells.index, fill_value=False)
