@@ -15,7 +15,7 @@ from pydantic import Field, PrivateAttr
 from nba_shots_dag.defs.instance import alive, fail_killed_runs
 from nba_shots_dag.defs.launchpad import SettingsConfig
 from nba_shots_dag.errors import NbaShotsError, require_setting
-from nba_shots_dag.home import DEFAULT_HOME, HOME_VARIABLE, Home, holding
+from nba_shots_dag.home import DEFAULT_HOME, HOME_VARIABLE, Home, default_home, holding
 from nba_shots_dag.jobs import Job, Result
 from nba_shots_dag.pipeline import workers
 from nba_shots_dag.pipeline.project import DATA_VARIABLE, Project, data_folder, last_settings
@@ -71,7 +71,7 @@ class ProjectResource(dg.ConfigurableResource):
             yield self
 
     def chosen_home(self) -> Home:
-        return Home(Path(self.home or os.environ.get(HOME_VARIABLE) or DEFAULT_HOME))
+        return Home(Path(self.home or default_home()))
 
     def chosen_data(self) -> Path:
         named = self.data or os.environ.get(DATA_VARIABLE)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from nba_shots_dag.errors import InputError
-from nba_shots_dag.home import DEFAULT_HOME, Home
+from nba_shots_dag.home import Home, default_home
 from nba_shots_dag.warehouse.connection import connect
 
 # An answer made of `rows` alone never waits the half second that pandas takes to load.
@@ -34,8 +34,8 @@ class Warehouse:
     Use it in a `with` block, from one thread.
     """
 
-    def __init__(self, home: Home | Path | str = DEFAULT_HOME) -> None:
-        self.home = home if isinstance(home, Home) else Home(Path(home))
+    def __init__(self, home: Home | Path | str | None = None) -> None:
+        self.home = home if isinstance(home, Home) else Home(Path(home or default_home()))
         self._connection = connect(self.home)
 
     def __enter__(self) -> Self:
