@@ -90,6 +90,7 @@ def _first_scene(home: Home, settings: Settings, game_id: str) -> pd.DataFrame:
     inputs=(raw_tracking, corrected_shots),
     settings=("graphs",),
     preview=_first_scene,
+    grace_s=0,  # Notebooks gather these files by pattern, and must find one a game.
     kinds=("pytorch",),
 )
 def shot_graphs(task: Task) -> Facts:
@@ -98,8 +99,6 @@ def shot_graphs(task: Task) -> Facts:
     for table, file in GRAPH_FILES.items():
         built[table] = build_graphs(tracking, task.read(table), settings)
         built[table].save(task.folder / file)
-        if task.previous:  # Notebooks gather these files by pattern, and must find one a game.
-            (task.previous.folder / file).unlink(missing_ok=True)
     made_from = graphs_fingerprint(task.input(raw_tracking), task.input(corrected_shots), settings)
     return {
         "graphs": len(built[SHOTS]),

@@ -27,7 +27,7 @@ import pandas as pd
 from nba_shots_dag.home import Home
 from nba_shots_dag.jobs import MapJobs
 from nba_shots_dag.settings import Settings
-from nba_shots_dag.storage.store import Facts, Output, Store
+from nba_shots_dag.storage.store import GRACE_S, Facts, Output, Store
 from nba_shots_dag.warehouse.schema import Table
 
 if TYPE_CHECKING:
@@ -93,6 +93,8 @@ class Stage:
     """A run that is asked to retrain builds it, fresh or not."""
     preview: Callable[[Home, Settings, str], pd.DataFrame] | None = None
     """Rows for Dagster to show, in place of the first of its first table."""
+    grace_s: float = GRACE_S
+    """How long a replaced result stays for its readers."""
     kinds: tuple[str, ...] = ()
 
     @property
@@ -121,7 +123,7 @@ class Stage:
         return [*dict.fromkeys(earlier), self]
 
     def store(self, home: Home, key: str = WHOLE_HOME) -> Store:
-        return Store(home.folder_of(self.grain, key) / self.name)
+        return Store(home.folder_of(self.grain, key) / self.name, self.grace_s)
 
     def page_path(self, home: Home, key: str) -> Path | None:
         return home.reports / self.page.format(key=key) if self.page else None

@@ -19,7 +19,6 @@ Facts = dict[str, Any]
 
 # What later stages read. Pages and posteriors are left out: they differ from one build to the next.
 _DATA_SUFFIXES = (".parquet", ".npz", ".json")
-# A replaced result stays this long, for whoever was about to open it.
 GRACE_S = 600
 
 
@@ -60,6 +59,8 @@ class Store:
     """
 
     folder: Path
+    grace_s: float = GRACE_S
+    """How long a replaced result stays, for whoever was about to open it."""
 
     def current(self) -> Output | None:
         """None before the first result, and if one of its files is gone or has another size."""
@@ -103,11 +104,12 @@ class Store:
     def prune(self) -> None:
         """Delete replaced results, and what killed attempts left, once their grace is over."""
         folders = list(self.folder.glob("*/"))
-        current = self.current() if len(folders) > 1 else None
-        for folder in folders if current else ():
-            with suppress(FileNotFoundError):
-                is_old = time.time() - folder.stat().st_mtime > GRACE_S
-                if is_old and current and folder != current.folder:
+        if len(folders) < 2 or not (current := self.current()):
+            return
+        for folder in set(folders) - {current.folder}:
+            # Windows keeps a file that a reader has open, until the next pruning.
+            with suppress(FileNotFoundError, PermissionError):
+                if not self.grace_s or time.time() - folder.stat().st_mtime > self.grace_s:
                     shutil.rmtree(folder)
 
     @property

@@ -63,7 +63,7 @@ def test_a_killed_run_and_then_two_at_once_give_the_same_tables(built_site, tmp_
 
     printed = (tmp_path / "first.log").read_text() + (tmp_path / "second.log").read_text()
     assert printed.count("8 ready") == 2
-    assert len(list(site.home.games.glob("*/shot_graphs/*/"))) == 8  # Neither redid the other's.
+    assert len(list(site.home.games.glob("*/touches/*/"))) == 8  # Neither redid the other's.
     for table in ("games", "shots", "shooting_fouls", "players", "teams"):
         assert site.query(f"FROM {table}") == built_site.query(f"FROM {table}")
     with open_instance(site.home) as instance:

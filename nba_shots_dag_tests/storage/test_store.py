@@ -1,4 +1,5 @@
 import errno
+import os
 import shutil
 from contextlib import suppress
 
@@ -40,11 +41,11 @@ def _write(folder):
     return {}
 
 
-def test_a_replaced_result_stays_for_its_readers_and_goes_later(tmp_path, monkeypatch):
+def test_a_replaced_result_stays_for_its_readers_and_goes_later(tmp_path):
     store = Store(tmp_path)
     being_read, current = store.ensure("a", _write), store.ensure("b", _write)
     assert (being_read.folder / "file").read_text() == "whole"
-    monkeypatch.setattr("nba_shots_dag.storage.store.GRACE_S", -1)
+    os.utime(being_read.folder, (0, 0))
     store.prune()
     assert list(tmp_path.glob("*/")) == [current.folder]
 
