@@ -73,7 +73,9 @@ class Progress:
 
     def result(self, stage: Stage, key: str = WHOLE_HOME) -> Output | None:
         if (stage, key) not in self._results:
-            self._results[stage, key] = stage.store(self.project.home, key).current()
+            home = self.project.home
+            held = stage.store(home, key).current()
+            self._results[stage, key] = held if held and stage.is_intact(home, held) else None
         return self._results[stage, key]
 
     def results(self, stage: Stage) -> dict[str, Output]:
@@ -134,8 +136,6 @@ class Progress:
     def _job(self, stage: Stage, key: str, force: bool = False) -> Job | None:
         """What it takes to make a result fit its inputs as they stand, if anything."""
         project, previous = self.project, self.result(stage, key)
-        if previous and stage.is_intact and not stage.is_intact(project.home, previous):
-            previous = None
         if stage.reads_data and previous and key not in self.reread.get(stage.grain, ()):
             return None
         source = stage.source(self, key) if stage.source else Source(None)

@@ -39,7 +39,7 @@ def _gather(progress: Progress, _: str) -> Source:
 
     So no table mixes settings or code versions, and a failure takes nothing away.
     """
-    home, stages = progress.project.home, [stage for stage in STAGES.values() if stage.tables]
+    stages = [stage for stage in STAGES.values() if stage.tables]
     behind = {
         stage.branch
         for stage in stages
@@ -51,7 +51,7 @@ def _gather(progress: Progress, _: str) -> Source:
         if stage.branch not in behind
     }
     last = progress.result(warehouse_stage())
-    kept = last.facts["_digests"] if last and _is_in_place(home, last) else {}
+    kept = last.facts["_digests"] if last else {}
     digests = {stage.name: kept.get(stage.name, fingerprint([])) for stage in stages}
     digests |= {s.name: fingerprint([o.digest for o in outputs]) for s, outputs in shares.items()}
     tables = [table for stage in stages for table in stage.tables]

@@ -81,8 +81,8 @@ class Stage:
     """The name of its page among the home's reports, with `{key}` for the season or game."""
     source: Callable[["Progress", str], Source | None] | None = None
     """None from it leaves the stored result as it is."""
-    is_intact: Callable[[Home, Output], bool] | None = None
-    """For a stage that keeps something outside its result's folder."""
+    is_intact: Callable[[Home, Output], bool] = lambda *_: True
+    """Whether what it keeps outside its result's folder is there. If not, it has no result."""
     reads_facts: bool = False
     """It reads what its inputs say, those of rejected games too, and not only their files."""
     after: tuple["Stage", ...] = ()
