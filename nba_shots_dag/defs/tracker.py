@@ -4,6 +4,7 @@ import json
 import logging
 import math
 import os
+import shutil
 import tempfile
 import time
 from contextlib import chdir
@@ -54,8 +55,12 @@ def embedded_store(home: Home) -> str:
     """The URI of the home's own store. It is made aside: a half-made one would never open."""
     path = database_file(home)
     if not path.exists():
-        with replacing(path) as scratch, chdir(path.parent):
-            connect_client(_sqlite_uri(scratch)).search_experiments()
+        # It is copied, because MLflow keeps its file open and Windows cannot rename such a file.
+        aside = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        with aside, replacing(path) as scratch, chdir(path.parent):
+            made = Path(aside.name, path.name)
+            connect_client(_sqlite_uri(made)).search_experiments()
+            shutil.copyfile(made, scratch)
     relocate(home)
     return _sqlite_uri(path)
 

@@ -1,7 +1,9 @@
 """Independent jobs spread over local processes or a Dask cluster."""
 
 import logging
+import multiprocessing
 import os
+import sys
 import threading
 import time
 import warnings
@@ -113,15 +115,15 @@ class _Sealed:
 
 def _start_worker(parent: int) -> None:
     warnings.simplefilter("ignore", FutureWarning)  # As the command does.
-    _die_with(parent)
+    threading.Thread(target=_die_with, args=[parent], daemon=True).start()
 
 
 def _die_with(parent: int) -> None:
     """Keep the workers of a killed run from writing on without the home's lock."""
-
-    def watch() -> None:
+    # On Windows an orphan keeps its parent's id, and only there does joblib pass a handle on it.
+    if sys.platform == "win32" and (run := multiprocessing.parent_process()):
+        run.join()
+    else:
         while os.getppid() == parent:
             time.sleep(0.1)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+    os._exit(1)

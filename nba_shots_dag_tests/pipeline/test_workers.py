@@ -4,10 +4,12 @@ import signal
 import subprocess
 import sys
 from functools import partial
+from unittest.mock import Mock
 
 import psutil
 import pytest
 
+from nba_shots_dag.pipeline import workers
 from nba_shots_dag.pipeline.workers import WorkerError, map_locally
 from nba_shots_dag_tests.servers import has_ended, wait_until
 
@@ -33,3 +35,12 @@ def test_workers_die_with_their_run():
         run.kill()
     assert len(children) >= 2
     wait_until(lambda: all(map(has_ended, children)), "the workers to end", seconds=60)
+
+
+def test_on_windows_a_worker_waits_for_its_run_and_not_for_a_new_parent(monkeypatch):
+    machine = Mock(platform="win32")
+    for module in ("sys", "os", "multiprocessing"):
+        monkeypatch.setattr(workers, module, machine)
+    workers._die_with(1)
+    called = [name for name, *_ in machine.mock_calls]
+    assert called == ["parent_process", "parent_process().join", "_exit"]
