@@ -126,8 +126,10 @@ def test_a_killed_training_goes_on_from_its_finished_fits_to_the_same_result(fit
     lessons = {"targets": TARGETS, "height_in": HEIGHT_IN, "checkpoints": tmp_path}
     with pytest.raises(KeyboardInterrupt):
         cross_fit(GRAPHS, TINY, "cpu", killed_after_five, **lessons)
+    cut_short = max(tmp_path.iterdir())
+    cut_short.write_bytes(cut_short.read_bytes()[:-1])
     again = cross_fit(GRAPHS, TINY, "cpu", killed_after_five, **lessons)
-    assert len(ran) == len(set(ran)) == len(fit.model.weights) + len(fit.model.baselines)
+    assert len(ran) - 1 == len(set(ran)) == len(fit.model.weights) + len(fit.model.baselines)
     assert_frame_equal(again.chances, fit.chances, check_exact=True)
     assert_frame_equal(again.curves, fit.curves, check_exact=True)
     np.testing.assert_equal(again.model.weights, fit.model.weights)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from safetensors import SafetensorError
 
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.baselines import fit_baselines
@@ -50,7 +51,10 @@ class Fits:
 
     def kept(self, fit: Fit) -> Checkpoint | None:
         file = self._file(fit)
-        return Checkpoint.load(file) if file and file.exists() else None
+        try:
+            return Checkpoint.load(file) if file else None
+        except (FileNotFoundError, SafetensorError):  # One that is cut short is fitted again.
+            return None
 
     def run(self, fit: Fit) -> Checkpoint:
         with one_thread():
