@@ -45,16 +45,17 @@ def test_a_named_device_that_does_not_work_is_refused():
         devices.require_usable("cuda:99")
 
 
-def test_stored_trees_are_parsed_on_one_thread(monkeypatch):
-    trees, booster, threads = boost(FEATURES, FEATURES[:, 0], {}), lightgbm.Booster, set()
+@pytest.mark.parametrize("method", ["__init__", "update", "predict"])
+def test_trees_are_fitted_parsed_and_read_on_one_thread(method, monkeypatch):
+    real, threads = getattr(lightgbm.Booster, method), set()
 
-    def watched(**arguments):
+    def watched(*arguments, **named):
         threads.update(pool["num_threads"] for pool in threadpool_info())
-        return booster(**arguments)
+        return real(*arguments, **named)
 
-    monkeypatch.setattr(lightgbm, "Booster", watched)
+    monkeypatch.setattr(lightgbm.Booster, method, watched)
     with threadpool_limits(2):
-        tree_scores(trees, FEATURES)
+        tree_scores(boost(FEATURES, FEATURES[:, 0], {}, pace=0.01), FEATURES)
     assert threads == {1}
 
 

@@ -1,5 +1,7 @@
 """LightGBM's trees: fitting them, and reading them back from the text that they are stored as."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from types import ModuleType
 from typing import Any
@@ -42,7 +44,7 @@ def boost(
 
     `changes` are to `BOOSTING`, and `pace` is the share of the usual learning that they do.
     """
-    lightgbm, known = _lightgbm(), ~np.isnan(label)
+    known = ~np.isnan(label)
     summed_rate = pace * SUMMED_RATE * (known.sum() / USUAL_ROWS) ** 0.5
     parameters = BOOSTING | changes
     trees = int(np.clip(summed_rate / parameters["learning_rate"], 1, MOST_TREES))
@@ -51,26 +53,26 @@ def boost(
     label, start = label[known], None if earlier_scores is None else earlier_scores[known]
     if start is not None and parameters["objective"] == "l2":
         label, start = label - start, None  # Then LightGBM begins with the gap between the means.
-    with one_thread():
+    with _lightgbm() as lightgbm:
         rows = lightgbm.Dataset(features[known], label, init_score=start, params=parameters)
         return lightgbm.train(parameters, rows, trees).model_to_string()
 
 
 def tree_scores(trees: str, features: np.ndarray) -> np.ndarray:
     """The trees' sum. Those of an older model read as many columns as there were then."""
-    booster = _booster(trees)
-    return booster.predict(features[:, : booster.num_feature()], raw_score=True, num_threads=1)
+    with _lightgbm() as lightgbm:
+        booster = _booster(lightgbm, trees)
+        return booster.predict(features[:, : booster.num_feature()], raw_score=True, num_threads=1)
 
 
 @lru_cache(maxsize=64)
-def _booster(trees: str) -> Any:
-    lightgbm = _lightgbm()
-    # Parsing takes no thread count. On macOS, its threads crash beside torch's copy of OpenMP.
-    with one_thread():
-        return lightgbm.Booster(model_str=trees)
+def _booster(lightgbm: ModuleType, trees: str) -> Any:
+    return lightgbm.Booster(model_str=trees)
 
 
-def _lightgbm() -> ModuleType:
+@contextmanager
+def _lightgbm() -> Iterator[ModuleType]:
+    """The only way to it, because on macOS its threads crash beside torch's copy of OpenMP."""
     try:
         import lightgbm
     except OSError as error:
@@ -79,4 +81,5 @@ def _lightgbm() -> ModuleType:
             "`brew install libomp` on macOS, or `apt install libgomp1` on Debian and Ubuntu. "
             f"The system said: {error}"
         ) from error
-    return lightgbm
+    with one_thread():
+        yield lightgbm
