@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import asdict, replace
 
+import numpy as np
 import pandas as pd
 
 from nba_shots_dag.errors import InputError, require_setting
-from nba_shots_dag.model.folds import folds_of
 from nba_shots_dag.model.settings import SHAPE
 from nba_shots_dag.pipeline.game_files import raw_tracking
 from nba_shots_dag.pipeline.games import corrected_shots
@@ -64,18 +64,26 @@ def starting_from(recipe: Recipe, task: Task, start: StoredModel) -> Recipe:
 
 
 def require_no_renamed_games(shots: pd.DataFrame, start: StoredModel) -> None:
-    """A game's id decides its fold, so under a new id it could meet a network that learned it."""
-    columns = ["game_id", "event_id", "points", "made"]
-    sides = [rows[columns].drop_duplicates() for rows in (shots, start.predictions())]
-    both = sides[0].merge(sides[1], on="event_id", suffixes=("", "_there"))
-    alike = (both["points"] == both["points_there"]) & (both["made"] == both["made_there"])
-    pairs = alike.groupby([both["game_id"], both["game_id_there"]]).agg(["size", "mean"])
-    same = pairs[(pairs["size"] >= FEWEST_SHARED_SHOTS) & (pairs["mean"] >= SAME_GAME_SHARE)]
-    same = same.reset_index()
-    for game in same[folds_of(same["game_id"]) != folds_of(same["game_id_there"])].itertuples():
-        raise InputError(
-            start.folder,
-            f"this model learned from game {game.game_id} under the id {game.game_id_there}, so "
-            "its scores of that game would not be held out",
-            "Give the game that id, or leave it out, or delete this folder to train from nothing",
-        )
+    """Only its id keeps a game from the networks that learned from it."""
+    from scipy.sparse import csr_array
+
+    learned = start.learned_shots()
+    both = pd.concat([shots[learned.columns], learned])
+    (our_rows, ours), (their_rows, theirs) = (pd.factorize(s["game_id"]) for s in (shots, learned))
+    game_of = np.concatenate([our_rows, len(ours) + their_rows])
+
+    def agreeing(*columns: str) -> np.ndarray:
+        """[our games, their games]: how many shots are alike in these columns."""
+        has = csr_array((np.ones(len(both)), (game_of, both.groupby([*columns]).ngroup())))
+        return (has[: len(ours)] @ has[len(ours) :].T).toarray()
+
+    shared, alike = agreeing("event_id"), agreeing("event_id", "points", "made")
+    here, there = np.nonzero((shared >= FEWEST_SHARED_SHOTS) & (alike >= SAME_GAME_SHARE * shared))
+    for our_id, their_id in zip(ours[here], theirs[there], strict=True):
+        if our_id != their_id:
+            raise InputError(
+                start.folder,
+                f"this model learned from game {our_id} under the id {their_id}, so its scores of "
+                "that game would not be held out",
+                "Give the game that id, leave it out, or delete this folder to train from nothing",
+            )

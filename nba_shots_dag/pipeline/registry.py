@@ -12,6 +12,7 @@ from nba_shots_dag.pipeline.game_files import raw_tracking
 from nba_shots_dag.pipeline.games import corrected_shots, shot_graphs
 from nba_shots_dag.pipeline.progress import Progress
 from nba_shots_dag.pipeline.recipes import (
+    require_no_renamed_games,
     sound_shots_by_competition,
     starting_from,
     with_competitions,
@@ -29,6 +30,7 @@ from nba_shots_dag.storage.models import Decision, StoredModel, champion, decisi
 from nba_shots_dag.storage.starting_model import starting_model
 from nba_shots_dag.storage.store import Facts, Output
 from nba_shots_dag.warehouse.tables.model import MODEL_CHECKS
+from nba_shots_dag.warehouse.tables.shots import SHOTS
 
 CHAMPION_FILE = "champion.json"
 
@@ -75,6 +77,9 @@ def shot_model(task: Task) -> Facts:
     recipe = task.settings.recipe("cpu" if task.settings.preset else task.machine.device())
     recipe = with_competitions(starting_from(recipe, task, start) if start else recipe, task)
     games = scorable_games(task, recipe.model.competitions)
+    if start:  # Whether it trains or not, since the champion scores new games too.
+        shots = task.read(SHOTS)
+        require_no_renamed_games(shots[shots["game_id"].isin(list(games))], start)
     wanted, made_by = model_id(task, recipe, games), recipe_id(recipe)
     history, reigning = decisions(home), champion(home)
     standing = history[-1:] + [d for d in history if reigning and d.model_id == reigning.id]

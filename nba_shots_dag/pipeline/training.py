@@ -19,7 +19,7 @@ from nba_shots_dag.model.targets import HEADS, read_targets
 from nba_shots_dag.pipeline.games import corrected_shots, possessions, shot_graphs
 from nba_shots_dag.pipeline.plays import actions
 from nba_shots_dag.pipeline.progress import Progress
-from nba_shots_dag.pipeline.recipes import competition_of, require_no_renamed_games
+from nba_shots_dag.pipeline.recipes import competition_of
 from nba_shots_dag.pipeline.stage import STAGES, Grain, Source, Task, stage
 from nba_shots_dag.pipeline.workers import map_here
 from nba_shots_dag.settings import Recipe
@@ -110,8 +110,6 @@ def train(
     # With the heights in place already, training needs no second copy of a season's graphs.
     graphs = graphs.with_heights(above_average(height_in))
     targets = targets_of(task, graphs)
-    if start:
-        require_no_renamed_games(graphs.shots, start)
     with task.machine.hold_device() as device:
         fit = cross_fit(
             graphs,
@@ -133,6 +131,9 @@ def train(
         predictions.to_parquet(scratch, index=False)
     with replacing(stored.chances_file) as scratch:
         fit.chances.to_parquet(scratch, index=False)
+    if start:
+        with replacing(stored.earlier_shots_file) as scratch:
+            start.learned_shots().to_parquet(scratch, index=False)
     for name, figure in model_figures(predictions).items():
         save_figure(figure, stored.figures / f"{name}.png")
     curves = fit.curves.groupby(["model", "epoch"])["train_loss"].mean().groupby("model")

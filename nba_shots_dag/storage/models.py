@@ -50,6 +50,11 @@ class StoredModel:
         return self.folder / "chances.parquet"
 
     @property
+    def earlier_shots_file(self) -> Path:
+        """The `learned_shots` of the model that it started from, if any."""
+        return self.folder / "earlier_shots.parquet"
+
+    @property
     def figures(self) -> Path:
         return self.folder / "figures"
 
@@ -99,6 +104,12 @@ class StoredModel:
     def predictions(self) -> pd.DataFrame:
         """The held-out predictions of its training shots, with `made` and `points`."""
         return pd.read_parquet(self.predictions_file)
+
+    def learned_shots(self) -> pd.DataFrame:
+        """Key, `points` and `made` of each shot that it learned from, in whichever home."""
+        files = filter(Path.exists, (self.predictions_file, self.earlier_shots_file))
+        columns = ["game_id", "event_id", "points", "made"]
+        return pd.concat(pd.read_parquet(file, columns=columns) for file in files).drop_duplicates()
 
     def load(self) -> "ShotModel":
         from nba_shots_dag.model.shot_model import ShotModel

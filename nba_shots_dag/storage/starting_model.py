@@ -40,7 +40,7 @@ def keep_starting_model(home: Home, theirs: StoredModel) -> bool:
     if kept.is_whole and kept.card["copied"]["id"] == theirs.id:
         return False
     try:
-        _ = theirs.load().network, theirs.predictions()
+        _ = theirs.load().network, theirs.learned_shots()
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
         fix = "Train it again there with `--redo shot_model`, or start from another home"
         raise InputError(theirs.folder, f"this model is damaged ({error})", fix) from error

@@ -7,7 +7,6 @@ import pytest
 from nba_shots_dag.basketball.competition import FIBA
 from nba_shots_dag.errors import InputError, SettingsError
 from nba_shots_dag.home import Home
-from nba_shots_dag.model.folds import fold_of
 from nba_shots_dag.pipeline import recipes
 from nba_shots_dag.pipeline.progress import Progress
 from nba_shots_dag.pipeline.project import Project
@@ -16,6 +15,7 @@ from nba_shots_dag.pipeline.scores import shot_quality
 from nba_shots_dag.pipeline.stage import Grain, Machine
 from nba_shots_dag.settings import Settings
 from nba_shots_dag.simulation.league import TABLES, simulate_league
+from nba_shots_dag.storage.export import export_game
 from nba_shots_dag.storage.models import champion
 from nba_shots_dag.storage.starting_model import model_to_start_from, starting_model
 from nba_shots_dag.warehouse.tables.model import SHOT_QUALITY
@@ -87,16 +87,29 @@ def test_a_home_on_another_court_adapts_a_model_and_outlives_its_home(nba, fiba_
         trained(home, fiba_data)
 
 
-def test_a_game_that_the_other_home_has_under_another_id_is_refused(nba):
-    theirs = champion(nba)
-    shots = theirs.predictions()
-    recipes.require_no_renamed_games(shots, theirs)
+def test_a_game_that_any_earlier_home_has_under_another_id_is_refused(nba, fiba_data, tmp_path):
+    home = Home(tmp_path / "home")
+    trained(home, fiba_data, start_from=nba)
+    shots = champion(nba).learned_shots()
     old = shots["game_id"][0]
-    new = next(id_ for id_ in "abcdef" if fold_of(id_) != fold_of(old))
-    renamed = shots.replace({"game_id": {old: new}})
-    recipes.require_no_renamed_games(renamed.assign(made=renamed["event_id"] % 3 == 0), theirs)
-    with pytest.raises(InputError, match=f"game {new} under the id {old}"):
-        recipes.require_no_renamed_games(renamed, theirs)
+    renamed = shots.replace({"game_id": {old: "new"}})
+    for theirs in (champion(nba), champion(home)):
+        recipes.require_no_renamed_games(shots, theirs)
+        recipes.require_no_renamed_games(renamed.assign(made=renamed["event_id"] % 3 == 0), theirs)
+        with pytest.raises(InputError, match=f"game new under the id {old}"):
+            recipes.require_no_renamed_games(renamed, theirs)
+
+
+def test_a_renamed_game_is_also_refused_when_it_comes_after_the_training(nba, tmp_path):
+    home, data = Home(tmp_path / "home"), tmp_path / "data"
+    *early, late = champion(nba).card["games"]
+    for game_id in early:
+        export_game(nba, game_id, data)
+    trained(home, data, start_from=nba)
+    for file in export_game(nba, late, data).glob("*.json"):
+        file.write_text(file.read_text().replace(late, "new"))
+    with pytest.raises(InputError, match=f"game new under the id {late}"):
+        trained(home, data)
 
 
 def test_a_home_that_will_not_do_is_refused_and_left_alone(nba, fiba_data, tmp_path):
