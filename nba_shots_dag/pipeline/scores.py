@@ -20,7 +20,13 @@ from nba_shots_dag.pipeline.games import corrected_shots
 from nba_shots_dag.pipeline.league import rosters
 from nba_shots_dag.pipeline.registry import shot_model
 from nba_shots_dag.pipeline.stage import Grain, Stage, Task, stage
-from nba_shots_dag.pipeline.training import LESSONS, player_heights, scorable_games, targets_of
+from nba_shots_dag.pipeline.training import (
+    LESSONS,
+    heights_for,
+    player_heights,
+    scorable_games,
+    targets_of,
+)
 from nba_shots_dag.pipeline.workers import counted
 from nba_shots_dag.storage.games import game_store, load_attempt_graphs, load_league_graphs
 from nba_shots_dag.storage.models import StoredModel
@@ -101,18 +107,18 @@ def shot_quality(task: Task) -> Facts:
 
 
 @model_stage(
-    version=1, inputs=(*_SCORED, player_heights, shot_quality), tables=(tables.SHOT_REASONS,)
+    version=2, inputs=(*_SCORED, player_heights, shot_quality), tables=(tables.SHOT_REASONS,)
 )
 def shot_reasons(task: Task) -> Facts:
     """Each rating as a sum: what is usual from that spot, and what raised or lowered it."""
     settings = _champion(task).graph_settings
-    height_in = task.read(tables.PLAYER_HEIGHTS).set_index("player_id")["height_in"].to_dict()
     rated = task.read(tables.SHOT_QUALITY).merge(task.read(SHOTS)[[*SHOT_KEY, "competition"]])
     parts = []
     for _, own in rated.groupby("competition"):
         graphs = load_league_graphs(task.home, own["game_id"].unique(), settings)
         shots = graphs.shots[[*SHOT_KEY]].merge(own, validate="one_to_one")
-        parts.append(shots.join(split_ratings(shot_facts(graphs, height_in), shots["p_make"])))
+        facts = shot_facts(graphs, heights_for(task, graphs))
+        parts.append(shots.join(split_ratings(facts, shots["p_make"])))
     reasons = pd.concat(parts)
     task.write(tables.SHOT_REASONS, reasons)
     return {"median_rest": float(reasons["rest"].abs().median())}

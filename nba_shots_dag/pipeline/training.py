@@ -59,7 +59,7 @@ def targets_of(task: Task, graphs: ShotGraphs) -> pd.DataFrame:
     return read_targets(graphs, *map(task.read, (SHOTS, FOULED_MISSES, EVENTS, ACTIONS)))
 
 
-def _heights_for(task: Task, graphs: ShotGraphs) -> dict[int, float]:
+def heights_for(task: Task, graphs: ShotGraphs) -> dict[int, float]:
     """They are listed under the NBA's ids, and another league may give the same id to anyone."""
     is_nba = graphs.shots["game_id"].map(partial(competition_of, task)).eq(NBA.name).to_numpy()
     listed = task.read(PLAYER_HEIGHTS).set_index("player_id")["height_in"]
@@ -106,7 +106,7 @@ def train(
     if task.redo:
         shutil.rmtree(stored.checkpoints, ignore_errors=True)
     graphs = load_attempt_graphs(home, games, recipe.graphs)
-    height_in = _heights_for(task, graphs)
+    height_in = heights_for(task, graphs)
     # With the heights in place already, training needs no second copy of a season's graphs.
     graphs = graphs.with_heights(above_average(height_in))
     targets = targets_of(task, graphs)
