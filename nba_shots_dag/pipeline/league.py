@@ -13,7 +13,7 @@ from nba_shots_dag.pipeline.stage import Grain, Source, Task, stage
 from nba_shots_dag.possessions.checks import CHECKS, possession_checks
 from nba_shots_dag.shots.release_checks import SHARES, release_checks
 from nba_shots_dag.shots.release_traces import release_traces
-from nba_shots_dag.storage.game_copies import UNREADABLE
+from nba_shots_dag.storage.game_copies import UNREADABLE, printable
 from nba_shots_dag.storage.games import load_tracking
 from nba_shots_dag.storage.origins import unused_files
 from nba_shots_dag.storage.store import Facts, Output
@@ -46,7 +46,7 @@ def game_list(task: Task) -> Facts:
         for game_id in task.inputs[raw_tracking]
     }
     rows = [row for game_id, outputs in by_game.items() for row in _rows(game_id, outputs)]
-    unused = {_printable(name): _printable(reason) for name, reason in task.source.items()}
+    unused = {name: printable(reason) for name, reason in task.source.items()}
     task.write(GAMES, pd.DataFrame(rows, columns=GAMES.column_names))
     task.write(UNUSED_FILES, pd.DataFrame(unused.items(), columns=UNUSED_FILES.column_names))
     faults = {
@@ -105,20 +105,15 @@ def _rows(game_id: str, outputs: list[Output]) -> Iterator[dict]:
         reason = own_reason or _reason(outputs)
         yield ({} if own_reason else game) | {
             "game_id": None if game_id.startswith(UNREADABLE) else game_id,
-            "source_file": _printable(name),
+            "source_file": printable(name),
             "status": "rejected" if reason else "ok",
-            "reason": reason and _printable(reason),
-            "doubts": [] if reason else list(map(_printable, doubts)),
+            "reason": reason and printable(reason),
+            "doubts": [] if reason else list(map(printable, doubts)),
         }
 
 
 def _reason(outputs: list[Output]) -> str | None:
     return next((output.unusable for output in outputs if output.unusable), None)
-
-
-def _printable(text: str) -> str:
-    """A file's name need not be valid text."""
-    return text.encode(errors="replace").decode()
 
 
 @league_stage(

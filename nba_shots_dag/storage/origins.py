@@ -32,8 +32,8 @@ def require_input(data: Path, catalog: Catalog) -> None:
         unused = "".join(f". {name}: {why}" for name, why in list(catalog.unused.items())[:5])
         raise InputError(
             data,
-            "it holds no games (*.7z, *.json, *.json.gz) and no player tables (seasons/2015-16/)"
-            + unused.rstrip("."),
+            "it holds no games in a format that nba-shots reads, and no player tables "
+            "(seasons/2015-16/)" + unused.rstrip("."),
             "Name the folder that holds them, or fill this one with `nba-shots fetch`",
         )
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from nba_shots_dag.basketball.competition import Competition
+from nba_shots_dag.model.comparison import SHOT_KEY
 from nba_shots_dag.model.folds import FOLDS, folds_of
 from nba_shots_dag.value.rates import rate_elsewhere
 
@@ -15,7 +16,7 @@ SITUATIONS = ("live ball", "dead ball", "second chance", "last shot")
 # Another shot takes at least a pass or a dribble.
 NEXT_SHOT_S = 1.0
 _LIKE_ANY_SITUATION = 200
-_KEY, _CHANCE = ["game_id", "event_id"], ["game_id", "chance"]
+_CHANCE = ["game_id", "chance"]
 
 
 def waiting_values(
@@ -31,9 +32,13 @@ def waiting_values(
     reset_s = events["game_id"].map(reset_s).fillna(competition.shot_clock_s)
     events = events.assign(rebound_reset_s=reset_s)
     log = _clocked(events, possessions, competition)
-    log = log.merge(shots[_KEY].assign(seen_s=seen_s), how="left", on=_KEY)
+    log = log.merge(shots[SHOT_KEY].assign(seen_s=seen_s), how="left", on=SHOT_KEY)
     log["seconds"] = _seconds_left(log, competition)
-    own = shots[_KEY].merge(log.drop_duplicates(_KEY), how="left", on=_KEY).set_axis(shots.index)
+    own = (
+        shots[SHOT_KEY]
+        .merge(log.drop_duplicates(SHOT_KEY), how="left", on=SHOT_KEY)
+        .set_axis(shots.index)
+    )
     seconds = seen_s.fillna(own["seconds"])
     curves = waiting_curves(chances_of(log), competition)
     # A game without play-by-play has no situations, and takes the curve of them all.
