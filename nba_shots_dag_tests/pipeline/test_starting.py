@@ -1,13 +1,14 @@
 """Starting from another home, and homes of several competitions."""
 
 import shutil
+from unittest.mock import Mock
 
 import pytest
 
 from nba_shots_dag.basketball.competition import FIBA
 from nba_shots_dag.errors import InputError, SettingsError
 from nba_shots_dag.home import Home
-from nba_shots_dag.pipeline import recipes
+from nba_shots_dag.pipeline import recipes, scores, training
 from nba_shots_dag.pipeline.progress import Progress
 from nba_shots_dag.pipeline.project import Project
 from nba_shots_dag.pipeline.registry import shot_model
@@ -24,7 +25,7 @@ from nba_shots_dag_tests.homes import nba_shots
 TINY = {"preset": "quick", "model": {"losses": ["brier"], "epochs": 1}}
 
 
-def trained(home, data, settings=None, **options):
+def trained(home, data, settings=None, up_to=shot_quality, **options):
     """The model's facts, and the games that have a shot quality."""
     project = Project(
         home, data, Settings().with_changes(TINY).with_changes(settings or {}), **options
@@ -33,7 +34,7 @@ def trained(home, data, settings=None, **options):
     progress = Progress(project, {Grain.GAME: project.adopt(Grain.GAME).origins})
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("nba_shots_dag.reports.calibration_figures.model_figures", lambda _: {})
-        for stage in shot_quality.lineage:
+        for stage in up_to.lineage:
             progress.refresh(stage, progress.keys(stage.grain), Machine(), project.forces(stage))
     scored = SHOT_QUALITY.read(progress.result(shot_quality).folder)
     return progress.result(shot_model).facts, set(scored["game_id"])
@@ -106,7 +107,7 @@ def test_a_renamed_game_is_also_refused_when_it_comes_after_the_training(nba, tm
     for game_id in early:
         export_game(nba, game_id, data)
     trained(home, data, start_from=nba)
-    for file in export_game(nba, late, data).glob("*.json"):
+    for file in export_game(nba, late, data).glob("*.toml"):
         file.write_text(file.read_text().replace(late, "new"))
     with pytest.raises(InputError, match=f"game new under the id {late}"):
         trained(home, data)
@@ -137,3 +138,11 @@ def test_competitions_train_together_only_when_a_setting_says_so(nba, fiba_data,
     assert (facts["competitions"], facts["warnings"], len(both)) == (["FIBA", "NBA"], [], 5)
     with pytest.raises(SettingsError, match="choose from NBA, FIBA"):
         trained(home, fiba_data, {"model": {"competitions": ["ACB"]}})
+
+
+def test_the_nbas_heights_explain_no_other_leagues_shots(fiba_data, tmp_path, monkeypatch):
+    listed = Mock(height_in={7: 80.0}, warnings=[])
+    monkeypatch.setattr(training, "read_heights", lambda _: listed)
+    monkeypatch.setattr(scores, "shot_facts", facts := Mock(wraps=scores.shot_facts))
+    trained(Home(tmp_path), fiba_data, up_to=scores.shot_reasons)
+    assert facts.call_args.args[1] == {}

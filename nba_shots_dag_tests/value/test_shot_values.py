@@ -109,6 +109,17 @@ def test_an_earlier_chart_moves_only_its_shooter(games, values):
     assert hot["expected_points"].equals(values["expected_points"])
 
 
+def test_no_competition_learns_from_another(games):
+    is_nba = games.games.index % 2 == 0
+    mixed = replace(games, games=games.games.assign(competition=np.where(is_nba, "NBA", "WNBA")))
+    their_chart = games.shots.assign(
+        game_id="old", game_date=pd.Timestamp("2015-04-01"), competition="WNBA"
+    )
+    alone = value_shots(games.only(games.games["game_id"][is_nba]), NO_CHARTS)
+    together = value_shots(mixed, their_chart).merge(alone[["game_id", "event_id"]])
+    pd.testing.assert_frame_equal(together[PREDICTIONS], alone[PREDICTIONS])
+
+
 @pytest.mark.parametrize("without", [[GAME], None], ids=["one game", "every game"])
 def test_a_game_with_only_a_chart_has_no_free_throws_on_either_side(games, without):
     lacks = games.games["game_id"].isin(without or games.games["game_id"])
