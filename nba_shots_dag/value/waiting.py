@@ -34,11 +34,7 @@ def waiting_values(
     log = _clocked(events, possessions, competition)
     log = log.merge(shots[SHOT_KEY].assign(seen_s=seen_s), how="left", on=SHOT_KEY)
     log["seconds"] = _seconds_left(log, competition)
-    own = (
-        shots[SHOT_KEY]
-        .merge(log.drop_duplicates(SHOT_KEY), how="left", on=SHOT_KEY)
-        .set_axis(shots.index)
-    )
+    own = shots[SHOT_KEY].merge(log.drop_duplicates(SHOT_KEY), how="left").set_axis(shots.index)
     seconds = seen_s.fillna(own["seconds"])
     curves = waiting_curves(chances_of(log), competition)
     # A game without play-by-play has no situations, and takes the curve of them all.
