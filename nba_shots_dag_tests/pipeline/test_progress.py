@@ -6,12 +6,13 @@ import shutil
 import pytest
 
 from nba_shots_dag.pipeline.stage import STAGES, Grain
+from nba_shots_dag.pipeline.stages import all_stages
 from nba_shots_dag.simulation.league import simulate_league
 from nba_shots_dag.storage.games import TRACKING_FILE
 from nba_shots_dag_tests.homes import Site, nba_shots
 
 GAME = "0091500002"
-PER_GAME = [name for name, stage in STAGES.items() if stage.grain == Grain.GAME]
+PER_GAME = [stage.name for stage in all_stages() if stage.grain == Grain.GAME]
 
 
 @pytest.fixture(scope="module")
