@@ -8,6 +8,7 @@ also change the order of sums, so with one thread a result is the same wherever 
 import os
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from nba_shots_dag.errors import require_setting
@@ -31,6 +32,14 @@ def worker_count() -> int:
     import joblib  # Unlike `os.cpu_count`, it knows a container's limit.
 
     return workers_asked_for() or joblib.cpu_count()
+
+
+def thread_pool() -> ThreadPoolExecutor:
+    """For a few long calls that release the GIL, where starting processes would not pay.
+
+    These threads sleep while they wait.
+    """
+    return ThreadPoolExecutor(worker_count())
 
 
 def keep_process_to_one_thread() -> None:

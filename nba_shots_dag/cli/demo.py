@@ -1,10 +1,12 @@
 """`nba-shots demo`."""
 
+from functools import partial
 from pathlib import Path
 
 from nba_shots_dag.cli.run import run_project
 from nba_shots_dag.cli.shared import HomeOption, err, out
 from nba_shots_dag.home import DEFAULT_HOME, Home
+from nba_shots_dag.threads import workers_asked_for
 
 SIMULATOR_VERSION = 2  # Raise it when the simulator's games change.
 GAMES = 24
@@ -16,6 +18,7 @@ def demo(home: HomeOption = DEFAULT_HOME) -> None:
     """Simulate a small league, in the real file formats, and run everything on it."""
     from nba_shots_dag.pipeline.project import Project
     from nba_shots_dag.pipeline.stages import all_stages
+    from nba_shots_dag.pipeline.workers import map_locally
     from nba_shots_dag.settings import Settings
     from nba_shots_dag.storage.store import Facts, Store, fingerprint
 
@@ -27,7 +30,7 @@ def demo(home: HomeOption = DEFAULT_HOME) -> None:
         from nba_shots_dag.simulation.season import simulate_season
 
         err.print(f"Simulating {GAMES} games and {len(SEASONS)} seasons in {data}", soft_wrap=True)
-        simulate_league(data, GAMES)
+        simulate_league(data, GAMES, map_jobs=partial(map_locally, processes=workers_asked_for()))
         for season in SEASONS:
             simulate_season(data, season, roster=league_roster())
         return {}

@@ -14,6 +14,7 @@ from nba_shots_dag.model.folds import folds_of
 from nba_shots_dag.model.shot_model import ShotModel
 from nba_shots_dag.model.trust_players import player_identification
 from nba_shots_dag.model.trust_plays import neighbour_agreement
+from nba_shots_dag.threads import thread_pool
 
 PERTURBED_PER_FOLD = 200
 EXPLAINED = 60
@@ -39,21 +40,28 @@ def gather_evidence(model: ShotModel, graphs: ShotGraphs, shots: pd.DataFrame) -
     # A game whose fold has no network came after training, so any network will do for it.
     shot_folds[~np.isin(shot_folds, list(model.baselines))] = min(model.baselines)
     rng = np.random.default_rng(0)
-    situations, shooters, samples = [], [], []
-    for fold in np.unique(shot_folds).tolist():
-        network, unseen = model.held_out_network(fold), shot_folds == fold
-        embeddings = embed(network, graphs)
-        situations.append(HeldOutSpace(embeddings.situation, unseen))
-        shooters.append(HeldOutSpace(embeddings.shooter, unseen))
-        sample = rng.permutation(np.flatnonzero(unseen))[:PERTURBED_PER_FOLD]
-        samples.append((network, graphs[sample].with_heights(model.extra_height_in)))
+    unseen = {fold: shot_folds == fold for fold in np.unique(shot_folds).tolist()}
+    samples = []
+    for fold, rows in unseen.items():
+        sample = graphs[rng.permutation(np.flatnonzero(rows))[:PERTURBED_PER_FOLD]]
+        samples.append((model.held_out_network(fold), sample.with_heights(model.extra_height_in)))
     # The explainer takes nearly as long for few shots as for many, so one fold gives them all.
     network, explained = max(samples, key=lambda each: len(each[1]))
-    masks = feature_masks(network, explained[:EXPLAINED])
+
+    def spaces(fold: int) -> tuple[HeldOutSpace, ...]:
+        vectors = embed(model.held_out_network(fold), graphs)
+        return tuple(HeldOutSpace(v, unseen[fold]) for v in (vectors.situation, vectors.shooter))
+
+    with thread_pool() as pool:
+        masking = pool.submit(feature_masks, network, explained[:EXPLAINED])
+        situations, shooters = zip(*pool.map(spaces, unseen), strict=True)
+        moving = pool.submit(attention_test, samples)
+        agreements = pool.submit(neighbour_agreement, situations, graphs, shots)
+    masks = masking.result()
     return Evidence(
-        **neighbour_agreement(situations, graphs, shots),
+        **agreements.result(),
         players=player_identification(shooters, graphs),
-        attention=attention_test(samples),
+        attention=moving.result(),
         features=feature_importance(masks),
         explained_shots=len(masks),
     )

@@ -56,8 +56,6 @@ def map_locally(work: Callable[[Job], Result], jobs: list[Job], processes: int) 
     if len(jobs) < 2 or processes == 1:
         yield from map(work, jobs)
         return
-    # joblib replaces a worker that has grown, as one does on importing torch. No job is lost.
-    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     parallel = joblib.Parallel(
         processes,
         return_as="generator",
@@ -114,6 +112,11 @@ class _Sealed:
 
 
 def _start_worker(parent: int) -> None:
+    from joblib.externals.loky import process_executor
+
+    # joblib replaces a worker that has grown by 300 MB. Importing torch does that, and the new
+    # worker would spend five seconds on importing it again. No public setting moves the limit.
+    process_executor._MAX_MEMORY_LEAK_SIZE = 2_000_000_000
     warnings.simplefilter("ignore", FutureWarning)  # As the command does.
     threading.Thread(target=_die_with, args=[parent], daemon=True).start()
 
