@@ -87,7 +87,7 @@ class Filters:
     )] = None
     off_the_pass: Annotated[bool | None, Filter(
         "off-the-pass", "flag", "shots", "off_the_pass = {}", "{}straight off the pass",
-        "Shots within 2 seconds of the catch.",
+        "Shots within 2 seconds of catching a pass.",
     )] = None
     called: Annotated[str | None, Filter(
         "called", "text", "shots",

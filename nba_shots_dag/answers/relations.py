@@ -19,6 +19,9 @@ RELEASES = """(
 JUMP_SHOT_FT, CATCH_AND_SHOOT_S = 10, 2
 CLUTCH_S, CLUTCH_POINTS = 300, 5
 
+# A shot that comes later than this after a pass is the shooter's own work, as in the ratings.
+OFF_THE_PASS_S = 2
+
 # How long after an action a shot still comes off it. Post-ups and isolations are timed from
 # their start, and take longer.
 OFF_AN_ACTION_S, OFF_ONE_ON_ONE_S = 5, 10
@@ -30,7 +33,8 @@ def shots(rules: Competition, games: str) -> str:
     tracked          whether its release was found and is free of doubts
     x_ft, y_ft       the tracked spot, or else the scorer's
     zone, area       as `zones_of` has it, or unknown; `area` joins the two zones of the paint
-    style            NULL unless tracked, like `passer_id` and what is said of the defender
+    style            NULL unless tracked, like `passer_id` and `defender_id`
+    off_the_pass     whether it came straight off a pass; NULL unless the catch is tracked
     points_scored    with its free throws
     expected_points  with free throws, as `shot_values` has it; NULL without that table
     expected_field_points   the same from the field alone; NULL for a fouled miss
@@ -50,26 +54,27 @@ def shots(rules: Competition, games: str) -> str:
         if(zone IN ('restricted area', 'paint'), 'in the paint', zone) AS area,
         CASE WHEN NOT tracked THEN NULL WHEN distance_ft < {JUMP_SHOT_FT} THEN 'close'
             WHEN dribbles > 0 THEN 'pull_up'
-            WHEN dribbles = 0 THEN if(off_the_pass, 'catch_and_shoot', 'held') END AS style
+            WHEN dribbles = 0 AND touch_seconds <= {CATCH_AND_SHOOT_S} THEN 'catch_and_shoot'
+            WHEN dribbles = 0 THEN 'held' END AS style
     FROM (
-        SELECT game_id, event_id, possession_id, period, logged_clock, release_unix_ms, team_id,
-            opponent_id, shooter_id, assister_id, points, made, blocked, fouled_miss, action_type,
-            dribbles, touch_seconds, {SOUND} AS tracked,
+        SELECT game_id, event_id, possession_id, period, logged_clock, team_id, opponent_id,
+            shooter_id, points, made, fouled_miss, action_type, dribbles, touch_seconds,
+            {SOUND} AS tracked,
             if(tracked, own.passer_id, NULL) AS passer_id,
             if(tracked, own.defender_id, NULL) AS defender_id,
-            if(tracked, own.closest_defender_ft, NULL) AS closest_defender_ft,
             if(tracked, own.x_ft, chart_x_ft) AS x_ft, if(tracked, own.y_ft, chart_y_ft) AS y_ft,
             if(tracked, sqrt(own.x_ft ** 2 + own.y_ft ** 2),
                 sqrt(chart_x_ft ** 2 + chart_y_ft ** 2)) AS distance_ft,
             [CASE WHEN made THEN 'made' WHEN fouled_miss THEN 'fouled' ELSE 'missed' END,
                 if(blocked, 'blocked', ''), if(fouled, 'fouled', '')] AS outcomes,
             points * made::INTEGER + coalesce(free_throws_made, 0) AS points_scored,
-            if(tracked, touch_seconds <= {CATCH_AND_SHOOT_S}, NULL) AS off_the_pass,
+            if(tracked AND touch_seconds IS NOT NULL,
+                own.passer_id IS NOT NULL AND touch_seconds <= {OFF_THE_PASS_S}, NULL
+            ) AS off_the_pass,
             if(fouled_miss, NULL, points * p_make) AS expected_field_points,
-            expected_points, whistle_points, waiting_points, seconds_to_shoot
+            expected_points, seconds_to_shoot
         FROM (FROM {RELEASES} WHERE {games}) AS own LEFT JOIN (
-            SELECT game_id, event_id, p_make, expected_points, whistle_points, waiting_points,
-                seconds_to_shoot
+            SELECT game_id, event_id, p_make, expected_points, seconds_to_shoot
             FROM shot_values WHERE {games}
         ) USING (game_id, event_id)
     )"""

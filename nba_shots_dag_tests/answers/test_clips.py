@@ -67,7 +67,7 @@ def named(rows, number="event_id"):
         ({"outcome": "blocked"}, "blocked == True"),
         ({"passer": "me"}, "tracked and passer_id == @me"),
         ({"defender": "me"}, "tracked and defender_id == @me"),
-        ({"off_the_pass": True}, "tracked and touch_seconds <= 2"),
+        ({"off_the_pass": True}, "tracked and touch_seconds <= 2 and passer_id.notna()"),
         ({"style": "pull_up"}, "tracked and shot_distance_ft >= 10 and dribbles > 0"),
         (
             {"style": "catch_and_shoot"},
@@ -82,6 +82,14 @@ def named(rows, number="event_id"):
 def test_shots_pass_as_their_columns_say(warehouse, raw, filters, query):
     filters = {name: raw.ids.get(value, value) for name, value in filters.items()}
     assert listed(warehouse, **filters) == named(raw.shots.query(query, local_dict=raw.ids))
+
+
+def test_a_quick_shot_without_a_pass_is_not_off_the_pass(built_home, warehouse, tmp_path):
+    quick = listed(warehouse, off_the_pass=True)
+    sql = "UPDATE shots SET passer_id = NULL; UPDATE fouled_misses SET passer_id = NULL"
+    with Warehouse(changed_home(built_home, tmp_path, sql)) as putbacks:
+        assert not listed(putbacks, off_the_pass=True)
+        assert listed(putbacks, off_the_pass=False) == quick | listed(warehouse, off_the_pass=False)
 
 
 def test_zones_are_those_of_the_shot_values(warehouse, raw):

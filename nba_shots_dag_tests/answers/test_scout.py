@@ -34,7 +34,8 @@ PLAYS = {
 SCREEN, LOCATED = "kind = 'ball_screen'", "zone IS NOT NULL"
 CAUGHT, DRIBBLED = "jumper AND dribbles = 0 AND touch_seconds <= 2", "jumper AND dribbles > 0"
 STYLED = "tracked AND (NOT jumper OR dribbles IS NOT NULL)"
-QUICK, TIMED = "tracked AND touch_seconds <= 2", "tracked AND touch_seconds IS NOT NULL"
+TIMED = "tracked AND touch_seconds IS NOT NULL"
+QUICK = f"{TIMED} AND touch_seconds <= 2 AND passer_id IS NOT NULL"
 # What each name on the page says: its grain, its plays, and what its share is out of.
 NAMES = {
     "All possessions": ("possessions", "true", None),
@@ -64,8 +65,8 @@ NAMES = {
     "Catch-and-shoot 2s": ("shots", f"{CAUGHT} AND points = 2", STYLED),
     "Pull-up 3s": ("shots", f"{DRIBBLED} AND points = 3", STYLED),
     "Pull-up 2s": ("shots", f"{DRIBBLED} AND points = 2", STYLED),
-    "Up to 2 seconds": ("shots", QUICK, TIMED),
-    "Over 2 seconds": ("shots", f"{TIMED} AND touch_seconds > 2", TIMED),
+    "Off a feed": ("shots", QUICK, TIMED),
+    "On his own": ("shots", f"{TIMED} AND (touch_seconds > 2 OR passer_id IS NULL)", TIMED),
 }
 
 

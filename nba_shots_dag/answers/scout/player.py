@@ -14,18 +14,17 @@ _TEAM_MATES = 4
 
 def scoring(scouting: Scouting) -> Side:
     shots = scouting.plays("shots", SQUARES, ("off_the_pass", "passer"))
-    timed = shots.base({"off_the_pass": True}, {"off_the_pass": False})
-    times = [
-        shots.line("Up to 2 seconds", {"off_the_pass": True}, timed),
-        shots.line("Over 2 seconds", {"off_the_pass": False}, timed),
+    seen = shots.base({"off_the_pass": True}, {"off_the_pass": False})
+    ways = [
+        shots.line("Off a feed", {"off_the_pass": True}, seen),
+        shots.line("On his own", {"off_the_pass": False}, seen),
     ]
-    held = sections.of_shots("holding", "Time with the ball", shots, times, "of tracked shots")
     jumpers = sections.jump_shots("His jump shots", shots)
     tables = [
         sections.totals("His shots", shots),
         sections.zones("Where he shoots", shots),
         jumpers,
-        replace(held, when="with the ball"),
+        sections.of_shots("creation", "How he gets his shots", shots, ways, "of tracked shots"),
         _passes(scouting, "fed_by", "Who feeds him", shots, "passer"),
     ]
     asked = scouting.selection.asked
@@ -79,7 +78,7 @@ def guarding(scouting: Scouting) -> Side:
 
 
 def _passes(scouting: Scouting, name: str, title: str, shots: Plays, role: str) -> Section:
-    """Only shots within 2 seconds of the catch, or the inbounder would feed every pull-up."""
+    """Only shots straight off the pass, or the inbounder would feed every pull-up."""
     keys = shots.own.commonest((role,), _TEAM_MATES, off_the_pass=True)
     lines = scouting.people(shots, keys, role, shots.base({"off_the_pass": True}, compared=False))
     return sections.of_shots(name, title, shots, lines, "of such shots")
