@@ -13,9 +13,10 @@ from nba_shots_dag.answers.scout import scout
 from nba_shots_dag.answers.scout.counts import Tally
 from nba_shots_dag.answers.scout.lines import Base, Line
 from nba_shots_dag.answers.selection import select
+from nba_shots_dag.answers.shots import find_attempt
 from nba_shots_dag.errors import SettingsError
 from nba_shots_dag.warehouse.reader import Warehouse
-from nba_shots_dag_tests.answers.homes import WITHOUT_MODEL, changed_home
+from nba_shots_dag_tests.answers.homes import WITHOUT_MODEL, a_shot, changed_home, losing_tracking
 
 # One view a grain, with `scored`. They share no SQL with the product.
 PLAYS = {
@@ -204,6 +205,27 @@ def test_each_count_links_to_exactly_that_many_clips(warehouse, subjects, subjec
         wanted = Filters.from_query(parse_qsl(html.unescape(query)))
         rows = select(warehouse, wanted).sql(wanted.show)
         assert warehouse.rows(f"SELECT count(*) AS n FROM {rows}") == [{"n": int(shown)}], query
+
+
+def test_expected_and_actual_points_are_of_the_same_attempts(built_home, tmp_path):
+    shot = a_shot(built_home)
+    with Warehouse(changed_home(built_home, tmp_path, losing_tracking(shot))) as warehouse:
+        team = find_attempt(warehouse, shot)["team_id"]
+        row = next(row for row in scout(warehouse, team).rows if row["kind"] == "All shots")
+        [means] = warehouse.rows(
+            f"""SELECT avg(points * p_make) AS expected_points,
+                avg(points * made::INTEGER) AS actual_points
+            FROM shot_values WHERE team_id = {team} AND NOT fouled_miss"""
+        )
+    assert {name: row[name] for name in means} == pytest.approx(means)
+
+
+def test_a_players_surname_beats_the_start_of_a_teams_name(built_home, tmp_path, subjects):
+    sql = """UPDATE teams SET name = 'Sacramento Kings' WHERE team_id = $team;
+        UPDATE players SET player_name = 'Al King' WHERE player_id = $player"""
+    with Warehouse(changed_home(built_home, tmp_path, sql, **subjects)) as warehouse:
+        found = [scout(warehouse, typed).subject.id for typed in ("king", "kings")]
+    assert found == [subjects["player"], subjects["team"]]
 
 
 def drives(per_game, league_rate=0.4):

@@ -32,14 +32,13 @@ def scout(
     *,
     season: str | None = None,
 ) -> ScoutingReport:
-    """The report on the team of this name or, if there is none, on the player."""
+    """The report on the team or the player whom this name fits best. A tie goes to the team."""
     filters = replace(filters, season=season or filters.season)
     typed, teams = str(team), names.teams(warehouse)
-    if names.matching(typed, teams):
-        return scout_team(warehouse, team, filters)
-    if not names.matching(typed, players := names.players(warehouse)):
-        names.single(typed, [*teams, *players], "team or player")  # It suggests some of both.
-    return scout_player(warehouse, team, filters)
+    known = [*teams, *names.players(warehouse)]
+    fitting = names.matching(typed, known) or [names.single(typed, known, "team or player")]
+    report_on = scout_team if set(fitting) & set(teams) else scout_player
+    return report_on(warehouse, team, filters)
 
 
 def scout_team(

@@ -45,11 +45,12 @@ _OF_OWN_SHOTS = {
     "tracked": "tracked::INTEGER",
     "made": "if(fouled_miss, NULL, made::INTEGER)",
     "from_the_field": "if(fouled_miss, NULL, points * made::INTEGER)",
-    "expected": "coalesce(expected_points, expected_from_the_field)",
-    "expected_from_the_field": "expected_from_the_field",
+    "expected": "coalesce(expected_points, quality_points)",
+    "expected_from_the_field": "coalesce(expected_field_points, quality_points)",
 }
+# A home of format 1 has no `shot_values` until its next run.
 _WITH_QUALITY = """{rows} LEFT JOIN (
-    SELECT game_id, event_id, expected_points AS expected_from_the_field FROM shot_quality
+    SELECT game_id, event_id, expected_points AS quality_points FROM shot_quality
 ) USING (game_id, event_id)"""
 
 
