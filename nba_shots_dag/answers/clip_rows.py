@@ -3,10 +3,10 @@
 from typing import Any
 
 from nba_shots_dag.answers.filters import ACTIONS, COVERAGES, ENDINGS, STYLES, Grain
-from nba_shots_dag.answers.names import players
+from nba_shots_dag.answers.names import player_names
 from nba_shots_dag.answers.selection import Selection
 from nba_shots_dag.answers.shots import VIDEO_URL, described, minutes_and_seconds, moment, result
-from nba_shots_dag.answers.text import counted
+from nba_shots_dag.reports.text import counted
 
 Row = dict[str, Any]
 
@@ -93,15 +93,14 @@ def clip_rows(
         limit=limit,
         number=number,
     )
-    names = {player.id: player.name for player in players(selection.warehouse)}
+    names = player_names(selection.warehouse)
     in_words = {"shots": _shot, "actions": _action, "possessions": _possession}[grain]
     for row in rows:
         if grain == "shots":
             row["result"] = result(row)
         for role in ("passer", "defender", "handler", "screener"):
             if f"{role}_id" in row:
-                player_id = row[f"{role}_id"]
-                row[role] = names.get(player_id, player_id and f"Player {player_id}")
+                row[role] = row[f"{role}_id"] and names[row[f"{role}_id"]]
         clip = f"{row['game_id']}:{row[_IDS[grain]]}"
         path = f"/{grain.removesuffix('s')}/{clip}"
         row |= {"clip": clip, "path": path, "moment": moment(row), "what": in_words(row)}

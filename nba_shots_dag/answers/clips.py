@@ -8,7 +8,7 @@ from nba_shots_dag.answers.clip_rows import CSV_COLUMNS, clip_rows
 from nba_shots_dag.answers.filters import Filters, Grain
 from nba_shots_dag.answers.selection import Selection, select
 from nba_shots_dag.answers.shots import records
-from nba_shots_dag.answers.text import counted
+from nba_shots_dag.reports.text import counted
 from nba_shots_dag.warehouse.reader import Warehouse
 
 if TYPE_CHECKING:

@@ -19,12 +19,12 @@ from nba_shots_dag.answers.shots import (
     records,
     result,
 )
-from nba_shots_dag.answers.text import printable
 from nba_shots_dag.errors import InputError
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.explaining.attention import Attention
 from nba_shots_dag.reports.page import render_page
 from nba_shots_dag.reports.scene import scene_drawing
+from nba_shots_dag.reports.text import printable
 from nba_shots_dag.shots.windows import SHOOTER
 from nba_shots_dag.storage.games import game_store, load_graphs, load_league_graphs
 from nba_shots_dag.storage.models import StoredModel, decisions

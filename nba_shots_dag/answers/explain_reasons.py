@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import pandas as pd
 
 from nba_shots_dag.answers.shots import Shot
-from nba_shots_dag.answers.text import counted
 from nba_shots_dag.graphs.shot_graphs import PASSER, ShotGraphs
 from nba_shots_dag.model.explaining.facts import earlier_frame, shot_facts
+from nba_shots_dag.reports.text import counted
 from nba_shots_dag.shots.windows import DEFENDERS, PLAYERS
 from nba_shots_dag.warehouse.reader import Warehouse
 

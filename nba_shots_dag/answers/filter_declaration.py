@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal
 
-from nba_shots_dag.answers.text import printable
 from nba_shots_dag.errors import SettingsError
+from nba_shots_dag.reports.text import printable
 
 Grain = Literal["shots", "actions", "possessions"]
 Kind = Literal["team", "player", "choice", "flag", "number", "date", "text"]

@@ -9,7 +9,7 @@ from nba_shots_dag.answers.clip_rows import clip_rows, shot_in_words
 from nba_shots_dag.answers.filters import IN_PLAY, Filters
 from nba_shots_dag.answers.game_score import Prices, Row, Tally
 from nba_shots_dag.answers.games import find_game_id
-from nba_shots_dag.answers.names import players
+from nba_shots_dag.answers.names import PlayerNames, player_names
 from nba_shots_dag.answers.selection import Selection, select
 from nba_shots_dag.reports.page import render_page
 from nba_shots_dag.warehouse.reader import Warehouse
@@ -33,7 +33,7 @@ LEFT JOIN (FROM possessions WHERE game_id = $game) AS possessions USING (game_id
 class GameReport:
     selection: Selection
     teams: list[dict[str, Any]]
-    """The visitors, then the home team. docs/games.md lists the keys."""
+    """The visitors, then the home team, as `game --json` prints them."""
     warnings: list[str]
 
     @property
@@ -60,8 +60,8 @@ def game_report(warehouse: Warehouse, game: str) -> GameReport:
     sides, events = (warehouse.rows(sql, game=game_id) for sql in (_SIDES, _EVENTS))
     shots = clip_rows(selection, "shots")
     possessions = warehouse.rows(f"FROM {selection.sql('possessions')} ORDER BY possession_id")
-    names = {event["player_id"]: event["player_name"] for event in events if event["player_name"]}
-    names |= {player.id: player.name for player in players(warehouse)}
+    logged = {event["player_id"]: event["player_name"] for event in events if event["player_name"]}
+    names = PlayerNames(logged | player_names(warehouse))
 
     own_shots, own_events = ([_of(rows, side) for side in sides] for rows in (shots, events))
     points = [side["points"] for side in sides]

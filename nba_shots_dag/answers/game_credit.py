@@ -1,17 +1,18 @@
 """Who made a game go as it did: a team's players, its line-ups, and the shots to look at again."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from nba_shots_dag.answers.game_score import Prices, Row, worth
+from nba_shots_dag.answers.names import PlayerNames
 
 WORST_DECISIONS = 3
 WORST_LOOKS_OF_A_VALUE = 2
 
 
 def creators(
-    shots: Sequence[Row], events: Sequence[Row], names: Mapping[int, str]
+    shots: Sequence[Row], events: Sequence[Row], names: PlayerNames
 ) -> list[dict[str, Any]]:
     """Each player who shot or passed for a shot, by the points that he created, most first.
 
@@ -33,7 +34,7 @@ def creators(
         players.append(
             {
                 "player_id": player_id,
-                "player": names.get(player_id, f"Player {player_id}"),
+                "player": names[player_id],
                 "points": sum(shot["points"] for shot in own if shot["made"]) + thrown_in,
                 "expected_points": None if expected is None else expected + thrown_in,
                 "attempts": sum(not shot["fouled_miss"] for shot in own),
@@ -51,7 +52,7 @@ def line_ups(
     team_id: int,
     possessions: Sequence[Row],
     shots: Sequence[Row],
-    names: Mapping[int, str],
+    names: PlayerNames,
     prices: Prices,
 ) -> list[dict[str, Any]]:
     """A team's line-ups, the most used first. `possessions` and `shots` are both teams'.
@@ -63,7 +64,7 @@ def line_ups(
         five = possession["attackers" if possession["team_id"] == team_id else "defenders"]
         played[tuple(sorted(five))].append(possession)
     rows = [
-        {"player_ids": list(five), "players": [names.get(id, f"Player {id}") for id in five]}
+        {"player_ids": list(five), "players": [names[each] for each in five]}
         | _record(team_id, own, shots, prices)
         for five, own in played.items()
         if len(five) == 5

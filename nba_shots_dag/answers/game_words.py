@@ -1,11 +1,11 @@
 """A game's result and the parts of its gap in a coach's words, for the page and the terminal."""
 
 import math
-from collections import Counter
 from statistics import NormalDist
 from typing import Any
 
 from nba_shots_dag.answers.game_score import Row, in_tenths
+from nba_shots_dag.reports.text import short_names
 
 # Each part's title, what stands beside it for a team, and the filters that list its clips.
 _PARTS: dict[str, tuple[str, str, dict[str, str]]] = {
@@ -102,13 +102,12 @@ def gap_rows(away: Row, home: Row) -> list[dict[str, Any]]:
     ]
 
 
-def surnames(team: Row) -> dict[str, str]:
-    """Each of a team's names without the first name, unless a team-mate shares the rest."""
-    everyone = {name for five in team["line_ups"] for name in five["players"]}
-    everyone |= {player["player"] for player in team["players"]}
-    short = {name: name.partition(" ")[2] or name for name in everyone}
-    uses = Counter(short.values())
-    return {name: short[name] if uses[short[name]] == 1 else name for name in everyone}
+def surnames(team: Row) -> dict[int, str]:
+    """The short name of everyone who played for a team, by his id."""
+    names = {player["player_id"]: player["player"] for player in team["players"]}
+    for five in team["line_ups"]:
+        names.update(zip(five["player_ids"], five["players"], strict=True))
+    return short_names(names)
 
 
 def _standing(margin: int) -> str:

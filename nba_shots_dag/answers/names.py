@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from nba_shots_dag.answers.text import printable
 from nba_shots_dag.errors import NbaShotsError
+from nba_shots_dag.reports.text import printable
 from nba_shots_dag.warehouse.reader import Warehouse
 
 MOST_CANDIDATES = 12
@@ -43,6 +43,13 @@ class Named:
     abbreviation: str = ""
 
 
+class PlayerNames(dict[int, str]):
+    """By id. One whom no roster or scorer names goes by his id."""
+
+    def __missing__(self, player_id: int) -> str:
+        return f"Player {player_id}"
+
+
 class NotFoundError(NbaShotsError):
     """A question about a shot, game, player or team that the warehouse cannot single out."""
 
@@ -71,6 +78,10 @@ def players(warehouse: Warehouse) -> list[Named]:
         ) ON player_id = shooter_id ORDER BY name, id"""
     )
     return [Named(**row) for row in rows]
+
+
+def player_names(warehouse: Warehouse) -> PlayerNames:
+    return PlayerNames((player.id, player.name) for player in players(warehouse))
 
 
 def teams(warehouse: Warehouse) -> list[Named]:

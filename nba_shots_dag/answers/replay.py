@@ -10,11 +10,12 @@ import pandas as pd
 from nba_shots_dag.answers.film import GameFilm, frames_shown, load_film, men_guarded
 from nba_shots_dag.answers.names import NotFoundError
 from nba_shots_dag.answers.shots import find_release
-from nba_shots_dag.answers.story import short_names, story_of
+from nba_shots_dag.answers.story import story_of
 from nba_shots_dag.basketball.tracking import PLAYERS_A_SIDE, Tracking
 from nba_shots_dag.possessions.control import NOBODY
 from nba_shots_dag.possessions.touches import handlers_at
 from nba_shots_dag.reports.court_svg import court_drawing
+from nba_shots_dag.reports.text import short_names
 from nba_shots_dag.shots.lead_up import LONGEST_GAP_MS
 from nba_shots_dag.warehouse.reader import Warehouse
 
@@ -96,10 +97,7 @@ def replay_of(film: GameFilm, key: KeyMoment) -> dict[str, Any]:
     roles = _roles(shown, is_away, key.player_id)
     paths_ft = {each: court.to_half_court(_path(shown, each), basket) for each in roles}
     place = {player_id: index for index, player_id in enumerate(roles)}
-    men, names = (
-        men_guarded(film, shown.unix_ms),
-        _names(shown, roles),
-    )
+    men, names = men_guarded(film, shown.unix_ms), _names(shown, roles)
     short = short_names(names)
     run_up_ft = paths_ft.get(key.player_id or 0, ball_ft)[(times_s >= -_RUN_UP_S) & (times_s <= 0)]
     lately_x_ft = ball_ft[(times_s >= -_BREAK_S) & (times_s <= 0), 0]

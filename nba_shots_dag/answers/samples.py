@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from nba_shots_dag.answers.text import counted
+from nba_shots_dag.reports.text import counted
 
 FEW_GAMES = 5
 # The model's report tests the embeddings on players with this many shots, and no fewer.

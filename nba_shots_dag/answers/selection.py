@@ -11,9 +11,9 @@ from nba_shots_dag.answers.filters import FILTERS, Filter, Filters, Grain
 from nba_shots_dag.answers.games import find_game_id
 from nba_shots_dag.answers.names import Named, NotFoundError, find_player, find_team
 from nba_shots_dag.answers.seasons import choose_season
-from nba_shots_dag.answers.text import counted
 from nba_shots_dag.basketball.competition import competition_named
 from nba_shots_dag.basketball.season import Season, latest_first
+from nba_shots_dag.reports.text import counted
 from nba_shots_dag.warehouse.connection import sql_text
 from nba_shots_dag.warehouse.reader import Warehouse
 

@@ -1,6 +1,5 @@
 """A possession's passes, actions and shots, in words."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -29,16 +28,6 @@ class _Step(NamedTuple):
     player_id: int
     partner_id: int | None = None
     detail: str | None = None
-
-
-def short_names(names: Mapping[int, str]) -> dict[int, str]:
-    """Surnames, with an initial for those who share one."""
-    surnames = {player_id: name.split(" ", 1)[-1] for player_id, name in names.items()}
-    bearers = Counter(surnames.values())
-    return {
-        player_id: surname if bearers[surname] == 1 else f"{names[player_id][0]}. {surname}"
-        for player_id, surname in surnames.items()
-    }
 
 
 def story_of(

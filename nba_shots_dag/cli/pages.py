@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from nba_shots_dag.answers.text import printable
 from nba_shots_dag.atomic import replacing
 from nba_shots_dag.cli.shared import err, out
 from nba_shots_dag.home import Home
+from nba_shots_dag.reports.text import printable
 
 OutputOption = Annotated[
     Path | None,

@@ -1,7 +1,6 @@
 """Printing an answer's rows, for a person or as JSON."""
 
 import json
-import string
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,8 +10,8 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from nba_shots_dag.answers.text import printable
 from nba_shots_dag.cli.shared import err, out
+from nba_shots_dag.reports.text import fields_of, filled, printable
 
 if TYPE_CHECKING:
     from nba_shots_dag.warehouse.reader import Provenance
@@ -31,10 +30,11 @@ def print_table(rows: Sequence[Row], columns: Mapping[str, Cell]) -> None:
     """Lines run long rather than lose characters, so that an id can always be copied whole."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading, cell in columns.items():
-        numeric = isinstance(cell, str) and any(spec for _, _, spec, _ in _parts(cell))
+        numeric = isinstance(cell, str) and any(fields_of(cell).values())
         table.add_column(Text(printable(heading)), justify="right" if numeric else "left")
     for row in rows:
-        table.add_row(*(Text(printable(_filled(cell, row))) for cell in columns.values()))
+        texts = (cell(row) if callable(cell) else filled(cell, row) for cell in columns.values())
+        table.add_row(*(Text(printable(text)) for text in texts))
     table.width = out.measure(table, options=out.options.update_width(10_000)).maximum
     out.print(table, crop=False)
 
@@ -49,14 +49,3 @@ def warn(provenance: "Provenance", warnings: Iterable[str] = ()) -> None:
     lines += [f"The shot model failed a check. {check}" for check in provenance.failed_checks]
     for line in (*lines, *warnings):
         err.print(printable(f"Warning: {line}"), style="yellow", soft_wrap=True)
-
-
-def _parts(cell: str) -> Iterable[tuple[str, str | None, str | None, str | None]]:
-    return string.Formatter().parse(cell)
-
-
-def _filled(cell: Cell, row: Row) -> str:
-    if callable(cell):
-        return cell(row)
-    missing = any(row[name] is None for _, name, _, _ in _parts(cell) if name)
-    return "–" if missing else cell.format_map(row)

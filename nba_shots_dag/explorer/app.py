@@ -1,7 +1,5 @@
 """The Flask app: what every request shares, and what is shown when one cannot be answered."""
 
-from typing import Any
-
 import jinja2
 from flask import Flask, Response, g, render_template, request
 from flask.typing import ResponseReturnValue
@@ -9,7 +7,6 @@ from werkzeug.exceptions import HTTPException, NotFound
 
 from nba_shots_dag.answers.names import NotFoundError
 from nba_shots_dag.answers.shots import moment
-from nba_shots_dag.answers.text import counted
 from nba_shots_dag.basketball.season import Season
 from nba_shots_dag.errors import NbaShotsError, SettingsError
 from nba_shots_dag.explorer import browse, charts, replays, reports
@@ -18,7 +15,7 @@ from nba_shots_dag.explorer.filter_form import filter_form
 from nba_shots_dag.explorer.marks import QUALITY_SCALE, dots, quality_colour, verdict
 from nba_shots_dag.home import Home
 from nba_shots_dag.reports.court_svg import court_drawing
-from nba_shots_dag.reports.page import MISSING
+from nba_shots_dag.reports.text import counted, number
 from nba_shots_dag.warehouse.reader import Warehouse
 
 # Nothing may come from, or go to, another machine. The reports hold styles and images inline.
@@ -48,7 +45,7 @@ def create_app(home: Home) -> Flask:
         quality_scale=QUALITY_SCALE,
     )
     app.jinja_env.filters.update(
-        number=_number, colour=quality_colour, verdict=verdict, escaped=escaped
+        number=number, colour=quality_colour, verdict=verdict, escaped=escaped
     )
     for module in (browse, charts, replays, reports):
         app.register_blueprint(module.pages)
@@ -75,10 +72,6 @@ def create_app(home: Home) -> Flask:
         return response
 
     return app
-
-
-def _number(value: Any, spec: str) -> str:
-    return MISSING if value is None else format(value, spec)
 
 
 def _explain_failure(error: Exception) -> ResponseReturnValue:

@@ -8,7 +8,7 @@ from flask import g, request
 from nba_shots_dag.answers import charts, names
 from nba_shots_dag.answers.filters import FILTERS, Filter
 from nba_shots_dag.answers.selection import Selection
-from nba_shots_dag.answers.text import counted
+from nba_shots_dag.reports.text import counted
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import base64
 import dataclasses
 import shlex
-import string
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,12 +11,12 @@ import jinja2
 from markupsafe import Markup
 
 from nba_shots_dag.atomic import replacing
+from nba_shots_dag.reports.text import counted, fields_of, filled, number
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-MISSING = "–"
 # Where `nba-shots explore` serves, unless it is told another port.
 EXPLORER = "http://127.0.0.1:8050"
 
@@ -76,25 +75,11 @@ def table(rows: "pd.DataFrame", columns: Mapping[str, str]) -> Markup:
     """
     import pandas as pd
 
-    fields = {
-        cell: [name for _, name, _, _ in string.Formatter().parse(cell) if name]
-        for cell in columns.values()
-    }
-    body = [
-        [
-            MISSING if any(pd.isna(row[name]) for name in fields[cell]) else cell.format_map(row)
-            for cell in columns.values()
-        ]
-        for row in rows.to_dict("records")
-    ]
-    numeric = [pd.api.types.is_numeric_dtype(rows[fields[cell][0]]) for cell in columns.values()]
+    cells = columns.values()
+    body = [[filled(cell, row) for cell in cells] for row in rows.to_dict("records")]
+    numeric = [pd.api.types.is_numeric_dtype(rows[next(iter(fields_of(cell)))]) for cell in cells]
     template = _TEMPLATES.get_template("table.html")
     return Markup(template.render(headings=list(columns), body=body, numeric=numeric))
-
-
-def _is_missing(value: Any) -> bool:
-    """Like `pd.isna`, for the pages that are made without loading pandas."""
-    return value is None or str(value) in ("nan", "<NA>")
 
 
 _TEMPLATES = jinja2.Environment(
@@ -105,9 +90,6 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.globals.update(
-    figure=figure, table=table, explorer=EXPLORER, replace=dataclasses.replace
+    counted=counted, figure=figure, table=table, explorer=EXPLORER, replace=dataclasses.replace
 )
-_TEMPLATES.filters["quoted"] = lambda word: shlex.quote(str(word))
-_TEMPLATES.filters["number"] = lambda value, spec: (
-    MISSING if _is_missing(value) else format(value, spec)
-)
+_TEMPLATES.filters.update(number=number, quoted=lambda word: shlex.quote(str(word)))

@@ -9,6 +9,7 @@ from nba_shots_dag.basketball.court import Court
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
 from nba_shots_dag.model.explaining.attention import Attention
 from nba_shots_dag.reports.court_svg import court_drawing, line_path
+from nba_shots_dag.reports.text import short_names
 from nba_shots_dag.shots.windows import ENTITIES, PLAYERS, SHOOTER
 
 _ROLES = ("shooter", *["attack"] * 4, *["defence"] * 5, "ball")
@@ -27,8 +28,8 @@ def scene_drawing(
     whole_court = now[SHOOTER, 0] > court.mid_court_x_ft - _MARGIN_FT
     far_end_ft = court.baseline_x_ft + court.length_ft
     drawing = court_drawing(court, _MARGIN_FT, far_end_ft if whole_court else None)
-    surnames = [names.get(player, "").split(maxsplit=1)[-1:] for player in graph.player_ids[0]]
-    labels = ["".join(surname) for surname in surnames]
+    player_ids = graph.player_ids[0].tolist()
+    labels = list(short_names(dict(enumerate(names.get(each, "") for each in player_ids))).values())
     places = _name_places(now, labels, drawing["view"])
     node_weights = _scaled(attention.nodes[0].sum(axis=0))
     # All frames' spatial edges at once would black out the court, so each pair of entities gets

@@ -18,7 +18,7 @@ from nba_shots_dag.answers.clips import find_clips
 from nba_shots_dag.answers.filters import Filters
 from nba_shots_dag.answers.game import game_report
 from nba_shots_dag.answers.game_score import in_tenths
-from nba_shots_dag.answers.game_words import surnames, usual_range, verdict
+from nba_shots_dag.answers.game_words import usual_range, verdict
 from nba_shots_dag.reports.page import as_served
 from nba_shots_dag.warehouse.reader import Warehouse
 from nba_shots_dag_tests.answers.homes import (
@@ -225,11 +225,6 @@ def test_the_verdict(margin, words):
     assert verdict(away, home).startswith("Home won by 3.")
     assert words in verdict(away, home)
     assert usual_range(100, 10) == (87, 113)
-
-
-def test_namesakes_keep_their_first_names():
-    team = {"line_ups": [{"players": ["Al Roe", "Bo Roe", "Cy van Dam", "Nenê"]}], "players": []}
-    assert sorted(surnames(team).values()) == ["Al Roe", "Bo Roe", "Nenê", "van Dam"]
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,10 @@ from nba_shots_dag.answers.scout.lines import FEW_PLAYS
 from nba_shots_dag.answers.scout.report import ScoutingReport, Side
 from nba_shots_dag.answers.scout.sections import Scouting
 from nba_shots_dag.answers.selection import Selection, select
-from nba_shots_dag.answers.text import counted
 from nba_shots_dag.errors import require_setting
 from nba_shots_dag.reports.court_svg import court_drawing
 from nba_shots_dag.reports.page import render_page
+from nba_shots_dag.reports.text import counted
 from nba_shots_dag.warehouse.reader import Warehouse
 
 __all__ = ["ScoutingReport", "scout", "scout_player", "scout_team"]

@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from nba_shots_dag.answers.filters import ACTIONS, FILTERS, STYLES, Filters, Grain
-from nba_shots_dag.answers.names import players
+from nba_shots_dag.answers.names import PlayerNames, player_names
 from nba_shots_dag.answers.scout.counts import Counts, Grouping, Key
 from nba_shots_dag.answers.scout.lines import Base, Line, Plays, Section
 from nba_shots_dag.answers.selection import Selection, select
+from nba_shots_dag.reports.text import short_names
 
 # The two zones of the paint are one here. The tracking has a player farther out than the scorer
 # does, so a team with fewer tracked games would seem to get to the rim more often.
@@ -75,18 +76,12 @@ class Scouting:
         return select(self.selection.warehouse, Filters(**kept, season=str(self.selection.season)))
 
     @cached_property
-    def _names(self) -> dict[int, str]:
-        return {player.id: player.name for player in players(self.selection.warehouse)}
+    def names(self) -> PlayerNames:
+        return player_names(self.selection.warehouse)
 
-    def name(self, player_id: int) -> str:
-        return self._names.get(player_id, f"Player {player_id}")
-
-    def short_name(self, player_id: int) -> str:
-        """Without his first name, unless somebody in these games shares the rest."""
-        name = self.name(player_id)
-        rest = name.partition(" ")[2]
-        shared = sum(other.endswith(f" {rest}") for other in self._names.values()) > 1
-        return name if not rest else f"{name[0]}. {rest}" if shared else rest
+    @cached_property
+    def short_names(self) -> PlayerNames:
+        return PlayerNames(short_names(self.names))
 
     def plays(
         self, grain: Grain, *groupings: Grouping, narrowed: str = "", **changes: Any
@@ -119,10 +114,10 @@ class Scouting:
     def lead(self, plays: Plays, line: Line, role: str) -> None:
         """Add the players who account for most of a line."""
         for key in plays.own.commonest((role,), _LEADERS, **line.key):
-            line.leaders.append(plays.line(self.short_name(key[role]), key, None))
+            line.leaders.append(plays.line(self.short_names[key[role]], key, None))
 
     def people(self, plays: Plays, keys: Iterable[Key], role: str, base: Base) -> list[Line]:
-        return [plays.line(self.name(key[role]), key, base) for key in keys]
+        return [plays.line(self.names[key[role]], key, base) for key in keys]
 
 
 def totals(title: str, shots: Plays) -> Section:

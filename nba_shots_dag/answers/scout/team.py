@@ -25,7 +25,7 @@ def attack(scouting: Scouting) -> Side:
             scouting.lead(actions, line, "handler")
     for key in actions.own.commonest(("screener",), 1, **SCREENS):
         run[0].leaders.append(
-            actions.line(f"set by {scouting.short_name(key['screener'])}", key, None)
+            actions.line(f"set by {scouting.short_names[key['screener']]}", key, None)
         )
     jump_shots = sections.jump_shots("Their jump shots", shots)
     for line in jump_shots.lines:
@@ -63,7 +63,7 @@ def defence(scouting: Scouting) -> Side:
     faced = sections.action_lines(actions, possessions.tracked())
     habits = [
         actions.line(
-            f"{scouting.short_name(key[role])} {verb}",
+            f"{scouting.short_names[key[role]]} {verb}",
             key | {"coverage": coverage},
             actions.base(key),
         )
