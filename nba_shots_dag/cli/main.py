@@ -26,7 +26,7 @@ COMMANDS: list[Callable[..., None]] = [
 ]
 
 app = typer.Typer(
-    help="Shot quality, similar plays and shooter profiles from NBA tracking data.",
+    help="Shot quality, similar plays and shooter profiles from basketball tracking data.",
     callback=keep_process_to_one_thread,
     no_args_is_help=True,
     add_completion=False,

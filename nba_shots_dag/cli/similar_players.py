@@ -77,7 +77,7 @@ def similar_players(
     columns: dict[str, Cell] = {
         "Player": lambda row: row["player_name"] + " (few)" * (marks_few and row["few_shots"]),
         "Team": "{team}",
-        "Shots": "{shots:d}",
+        "Tracked shots": "{shots:d}",
         "Games": "{games:d}",
         "Style": "{style_overlap:.0%} #{style_rank:<3}",
         "Embedding": "{distance:.2f} #{embedding_rank:<3}",
