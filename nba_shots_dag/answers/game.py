@@ -7,7 +7,7 @@ from typing import Any
 from nba_shots_dag.answers import game_credit, game_score, game_words
 from nba_shots_dag.answers.clip_rows import clip_rows, shot_in_words
 from nba_shots_dag.answers.filters import IN_PLAY, Filters
-from nba_shots_dag.answers.game_score import Prices, Row, Tally
+from nba_shots_dag.answers.game_score import BoxScore, Prices, Row
 from nba_shots_dag.answers.games import find_game_id
 from nba_shots_dag.answers.names import PlayerNames, player_names
 from nba_shots_dag.answers.selection import Selection, select
@@ -65,9 +65,9 @@ def game_report(warehouse: Warehouse, game: str) -> GameReport:
 
     own_shots, own_events = ([_of(rows, side) for side in sides] for rows in (shots, events))
     points = [side["points"] for side in sides]
-    tallies = list(map(game_score.tally, own_shots, own_events, points))
-    prices = Prices.of(tallies)
-    parts = list(map(prices.parts, tallies, own_shots))
+    boxes = list(map(game_score.box_score, own_shots, own_events, points))
+    prices = Prices.of(boxes)
+    parts = list(map(prices.parts, boxes, own_shots))
 
     teams = []
     for us, them in ((0, 1), (1, 0)):
@@ -77,8 +77,8 @@ def game_report(warehouse: Warehouse, game: str) -> GameReport:
                 "game_id": game_id,
                 "date": str(selection.games[0]["game_date"]),
                 **{key: sides[us][key] for key in ("team_id", "team", "name", "home")},
-                **asdict(tallies[us]),
-                **_deserved(prices, tallies[us], tallies[them], own_shots[us], own_shots[them]),
+                **asdict(boxes[us]),
+                **_deserved(prices, boxes[us], boxes[them], own_shots[us], own_shots[them]),
                 "gap": game_score.gap_between(parts[us], parts[them]),
                 "tracked_share": selection.games[0]["tracked_share"],
                 "shots_tracked_share": sum(tracked) / len(tracked) if tracked else None,
@@ -99,7 +99,7 @@ def _of(rows: list[dict[str, Any]], side: Row) -> list[dict[str, Any]]:
 
 
 def _deserved(
-    prices: Prices, own: Tally, other: Tally, shots: list[Any], conceded: list[Any]
+    prices: Prices, own: BoxScore, other: BoxScore, shots: list[Any], conceded: list[Any]
 ) -> dict[str, float | None]:
     """A sum of some eighty shots is as good as normal, so a mean and a deviation describe it."""
     keys = ("deserved_points", "deserved_sd", "deserved_margin", "margin_sd", "win_chance")

@@ -29,7 +29,7 @@ Row = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Tally:
+class BoxScore:
     """One team's counts. Those from `points` on are None without play-by-play."""
 
     attempts: int
@@ -59,18 +59,18 @@ def worth(shots: Iterable[Row]) -> float | None:
     return None if None in worths else sum(worths)
 
 
-def tally(shots: Sequence[Row], events: Sequence[Row], points: int | None) -> Tally:
+def box_score(shots: Sequence[Row], events: Sequence[Row], points: int | None) -> BoxScore:
     """From a team's own shots and events, and its final score."""
     attempts = [shot for shot in shots if not shot["fouled_miss"]]
     baskets = [shot["points"] for shot in attempts if shot["made"]]
     field = len(attempts), len(baskets), sum(baskets), worth(shots)
     if not events:
-        return Tally(*field, points)
+        return BoxScore(*field, points)
     throws = [event for event in events if event["kind"] == "free_throw"]
     last_throws = sum(not each["detail"] and each["free_throws_left"] == 0 for each in throws)
     rebounds = [event for event in events if event["offensive_rebound"]]
     throws_made = sum(bool(throw["made"]) for throw in throws)
-    return Tally(
+    return BoxScore(
         *field,
         points=sum(baskets) + throws_made if points is None else points,
         free_throws=len(throws),
@@ -93,7 +93,7 @@ class Prices:
     is_valued: bool
 
     @classmethod
-    def of(cls, teams: Sequence[Tally]) -> Self:
+    def of(cls, teams: Sequence[BoxScore]) -> Self:
         worths = [t.expected_field_points for t in teams if t.expected_field_points is not None]
         is_valued = len(worths) == len(teams)
         total = sum(worths if is_valued else (team.field_points for team in teams))
@@ -110,7 +110,7 @@ class Prices:
         """How far luck alone moves `making`, if each shot falls independently."""
         return math.sqrt(sum(p * (1 - p) * stake**2 for _, p, stake in self._bets(shots)))
 
-    def parts(self, team: Tally, shots: Sequence[Row]) -> dict[str, float]:
+    def parts(self, team: BoxScore, shots: Sequence[Row]) -> dict[str, float]:
         """The parts of a team's score, which add up to it.
 
         Without a model, `shooting` stands for both quality and making. Without play-by-play,

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from nba_shots_dag.answers.relations import SOUND
 from nba_shots_dag.answers.seasons import IN_SEASON
-from nba_shots_dag.answers.shots import SOUND
 from nba_shots_dag.answers.stability import neighbour_stability
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.basketball.season import Season

@@ -11,9 +11,9 @@ from nba_shots_dag.answers.charts import SHOOTERS
 from nba_shots_dag.answers.limits import MIN_SHOTS
 from nba_shots_dag.answers.names import Named, NotFoundError, find_player, matching
 from nba_shots_dag.answers.ratings import join_ratings
+from nba_shots_dag.answers.relations import SOUND
 from nba_shots_dag.answers.samples import FEW_GAMES, FEW_PLAYER_SHOTS, Sample
 from nba_shots_dag.answers.seasons import choose_season, seasons_where
-from nba_shots_dag.answers.shots import SOUND
 from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.basketball.season import Season
 from nba_shots_dag.errors import require_setting

@@ -97,9 +97,8 @@ def _line_of(
     """A player's line. An id beside another man's surname is some other site's id."""
     full = folded(name)
     plain = re.sub(_SUFFIX, "", full)
-    could_be = keys["name"].str.contains(plain.rpartition(" ")[2], regex=False) | keys["name"].eq(
-        ""
-    )
+    surname = plain.rpartition(" ")[2]
+    could_be = keys["name"].str.contains(surname, regex=False) | keys["name"].eq("")
     matches = (
         keys["id"].eq(player_id).fillna(False) & could_be,
         keys["name"] == full,

@@ -89,18 +89,11 @@ def game_named(warehouse: Warehouse, typed: str) -> str:
     return rows[0]["game_id"] if len(rows) == 1 else typed
 
 
-def shots_where(warehouse: Warehouse, condition: str, **parameters: Any) -> "pd.DataFrame":
-    """The attempts and fouled misses that meet an SQL condition on `shots`, in order of play."""
-    return warehouse.table(described(condition), **parameters)
-
-
 def shots_named(warehouse: Warehouse, named: "pd.DataFrame") -> "pd.DataFrame":
     """The rows of `named`, which has `game_id` and `event_id`, with each shot described."""
-    shots = shots_where(
-        warehouse,
-        "(game_id, event_id) IN (SELECT unnest($games::TEXT[]), unnest($events::INTEGER[]))",
-        games=named["game_id"].tolist(),
-        events=named["event_id"].tolist(),
+    is_named = "(game_id, event_id) IN (SELECT unnest($games::TEXT[]), unnest($events::INTEGER[]))"
+    shots = warehouse.table(
+        described(is_named), games=named["game_id"].tolist(), events=named["event_id"].tolist()
     )
     return named.merge(shots, on=["game_id", "event_id"])
 

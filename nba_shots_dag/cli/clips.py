@@ -1,13 +1,12 @@
 """`nba-shots clips`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from nba_shots_dag.answers.filters import Filters
-from nba_shots_dag.atomic import replacing
 from nba_shots_dag.cli.filters import with_filters
+from nba_shots_dag.cli.pages import CsvOption, write_clip_list
 from nba_shots_dag.cli.rows import Cell, JsonOption, print_json, print_table, say, warn
 from nba_shots_dag.cli.shared import HomeOption, err
 from nba_shots_dag.home import DEFAULT_HOME
@@ -28,9 +27,7 @@ def clips(
             help=f"How many. By default {TABLE_ROWS} in the table, and all in JSON or CSV.",
         ),
     ] = None,
-    csv: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Also write the clips to this file.")
-    ] = None,
+    csv: CsvOption = None,
     as_json: JsonOption = False,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
@@ -43,9 +40,7 @@ def clips(
         found = find_clips(warehouse, filters, count or (None if as_json or csv else TABLE_ROWS))
         warn(warehouse.provenance, found.selection.warnings)
     if csv is not None:
-        with replacing(csv) as scratch:
-            scratch.write_bytes(clips_csv(found))
-        err.print(f"Wrote the clip list to {csv}", soft_wrap=True)
+        write_clip_list(clips_csv(found), csv)
     if as_json:
         print_json(found.rows)
         err.print(found.summary, soft_wrap=True)
@@ -69,9 +64,6 @@ def clips(
     shown = found.rows[: count or TABLE_ROWS]
     print_table(shown, columns)
     if len(shown) < found.total:
-        say(
-            f"These are the first {len(shown):,}. For more, use --count, --csv or --json.",
-            "dim",
-        )
+        say(f"These are the first {len(shown):,}. For more, use --count, --csv or --json.", "dim")
     playlist = f"{EXPLORER}/clips?{found.selection.filters.query}"
     say(f"With `nba-shots explore` running, they play at {playlist}", "dim")

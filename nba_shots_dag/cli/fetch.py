@@ -96,10 +96,8 @@ def fetch(
         raise InputError(data, "it holds simulated games", "Fetch real ones into another folder")
     if Home(home).simulated:  # The demo's home, which would refuse real games.
         home = Path(f"{home}-real")
-    seasons, tables = (
-        list(dict.fromkeys(season or [TRACKED_SEASON])),
-        tables and source == NBA_SOURCE,
-    )
+    seasons = list(dict.fromkeys(season or [TRACKED_SEASON]))
+    tables = tables and source == NBA_SOURCE
     with_games = games or (games is None and TRACKED_SEASON in seasons)
     if history is None:
         history = EARLIER_SEASONS if with_games and tables else 0

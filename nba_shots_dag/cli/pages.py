@@ -1,4 +1,4 @@
-"""What the subcommands that write a page share."""
+"""What the subcommands that write a page or a clip list share."""
 
 import re
 import webbrowser
@@ -18,6 +18,9 @@ OutputOption = Annotated[
         "--output", "-o", dir_okay=False, help="Write the page here, not to the home's reports."
     ),
 ]
+CsvOption = Annotated[
+    Path | None, typer.Option(dir_okay=False, help="Also write the clip list to this file.")
+]
 OpenOption = Annotated[bool, typer.Option("--open", help="Open it in your browser.")]
 
 
@@ -34,3 +37,9 @@ def deliver(page: str, path: Path, in_browser: bool, as_json: bool) -> None:
     (err if as_json else out).print(printable(f"Wrote {path}"), soft_wrap=True)
     if in_browser:
         webbrowser.open(path.resolve().as_uri())
+
+
+def write_clip_list(csv: bytes, path: Path) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(csv)
+    err.print(printable(f"Wrote the clip list to {path}"), soft_wrap=True)

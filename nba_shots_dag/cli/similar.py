@@ -1,16 +1,15 @@
 """`nba-shots similar-plays`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from nba_shots_dag.answers.filters import Filters
 from nba_shots_dag.answers.limits import MOST_PLAYS
-from nba_shots_dag.atomic import replacing
 from nba_shots_dag.cli.filters import with_filters
+from nba_shots_dag.cli.pages import CsvOption, write_clip_list
 from nba_shots_dag.cli.rows import Cell, JsonOption, print_json, print_table, say, warn
-from nba_shots_dag.cli.shared import HomeOption, err
+from nba_shots_dag.cli.shared import HomeOption
 from nba_shots_dag.errors import NbaShotsError
 from nba_shots_dag.home import DEFAULT_HOME
 
@@ -39,9 +38,7 @@ def similar_plays(
     count: Annotated[
         int, typer.Option("--count", "-n", min=1, max=MOST_PLAYS, help="How many plays.")
     ] = 10,
-    csv: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Also write the clip list to this file.")
-    ] = None,
+    csv: CsvOption = None,
     as_json: JsonOption = False,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
@@ -56,9 +53,7 @@ def similar_plays(
         rows = records(answer.plays)
         warn(warehouse.provenance, answer.warnings)
     if csv is not None:
-        with replacing(csv) as scratch:
-            scratch.write_bytes(clip_list(answer.plays))
-        err.print(f"Wrote the clip list to {csv}", soft_wrap=True)
+        write_clip_list(clip_list(answer.plays), csv)
     if as_json:
         print_json(rows)
     elif rows:

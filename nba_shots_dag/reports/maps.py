@@ -1,4 +1,4 @@
-"""The maps of `model.maps`, whose rows have an `x` and a `y`: the paper's Figure 5."""
+"""The embeddings' maps, whose rows have an `x` and a `y`: the paper's Figure 5."""
 
 from typing import Any
 

@@ -10,7 +10,7 @@ from nba_shots_dag.reports.style import INK, PANEL_WIDTH_IN, as_percent, new_fig
 
 @styled
 def what_if_figure(curves: pd.DataFrame, names: Mapping[int, str]) -> Figure:
-    """The rows of `model.what_if.defender_what_if`, a line per defender."""
+    """The rows of `defender_what_if`, a line per defender."""
     figure = new_figure(4.2, PANEL_WIDTH_IN)
     ax = figure.subplots()
     ax.axhline(curves["p_make"].iloc[0], color=INK, linewidth=0.7, linestyle=":")
