@@ -48,10 +48,8 @@ def similar_plays(
     filters = replace(filters or Filters(), **by_name)
     asked = find_shot(warehouse, shot)
     warehouse.require_model()
-    selection = select(warehouse, filters, every_season=True)
-    if not (filters.season or filters.games):
-        own = [game for game in selection.games if game["competition"] == asked["competition"]]
-        selection = replace(selection, games=own)
+    competition = None if filters.season or filters.games else asked["competition"]
+    selection = select(warehouse, filters, every_season=True, competition=competition)
     nearest = _nearest(selection, asked, count)
     nearest.insert(0, "rank", range(1, len(nearest) + 1))
     plays = shots_named(warehouse, nearest).drop(columns="status")

@@ -22,7 +22,7 @@ _RELATIONS = {
 }  # fmt: skip
 _FINDERS = {"team": find_team, "player": find_player}
 
-# What a filter, or a grain, rests on that a whole game may lack; and the rows that show it.
+# What a filter, a choice or a grain rests on that a whole game may lack; and the rows that show it.
 _NEEDS = {
     "possessions": ("play-by-play", "possessions"),
     "actions": ("actions", "actions"),
@@ -30,6 +30,8 @@ _NEEDS = {
     "passer": ("passes", "touches"),
     "off-the-pass": ("passes", "touches"),
     "defender": ("defenders", "shots WHERE defender_id IS NOT NULL"),
+    "outcome fouled": ("fouls", "shots WHERE fouled IS NOT NULL"),
+    "outcome blocked": ("blocks", "shots WHERE blocked IS NOT NULL"),
     "called": ("scorer's names for shots", "shots WHERE action_type IS NOT NULL"),
 }
 
@@ -121,7 +123,10 @@ class Selection:
     @cached_property
     def warnings(self) -> list[str]:
         """What the filters could not look at. Ask while the warehouse is open."""
-        needs = {_NEEDS.get(f.name) or _NEEDS.get(f.of) for f, _ in self.asked.given()}
+        needs = {
+            _NEEDS.get(f"{f.name} {value}") or _NEEDS.get(f.name) or _NEEDS.get(f.of)
+            for f, value in self.asked.given()
+        }
         needs.add(_NEEDS.get(self.asked.show or "shots"))
         warnings = []
         for what, rows in sorted(need for need in needs if need):
@@ -166,8 +171,14 @@ class Selection:
         return f"({' UNION ALL '.join(parts)})"
 
 
-def select(warehouse: Warehouse, filters: Filters, *, every_season: bool = False) -> Selection:
-    """Look up the names and games that `filters` mean.
+def select(
+    warehouse: Warehouse,
+    filters: Filters,
+    *,
+    every_season: bool = False,
+    competition: str | None = None,
+) -> Selection:
+    """Look up the names and games that `filters` mean, in one `competition` if that is given.
 
     The games are those of the team and opponent, or else of the first player named. Unless the
     filters name a season, it is the latest that has such games, or with `every_season` all.
@@ -181,7 +192,7 @@ def select(warehouse: Warehouse, filters: Filters, *, every_season: bool = False
             names[declared.kind, found.id] = found
             ids.setdefault(attributes[declared.name], []).append(found.id)
     asked = replace(filters, **ids)
-    games = _games_of(warehouse, asked)
+    games = [g for g in _games_of(warehouse, asked) if competition in (None, g["competition"])]
     if every_season and not asked.season:
         return Selection(warehouse, asked, names, None, games[: asked.last], [])
     seasons = latest_first(set(map(Season.of, games)))

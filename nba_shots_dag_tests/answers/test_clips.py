@@ -177,10 +177,11 @@ def test_seasons_are_not_pooled_and_what_is_missing_is_said(built_home, raw, tmp
         assert {row["game_id"] for row in latest.rows} == {game_id}
         assert "leaves out the NBA 2015-16 regular season" in latest.selection.warnings[0]
         assert len(select(changed, replace(asked, season="regular")).games) == len(raw.games) - 1
-        blind = find_clips(changed, Filters(clutch=True, action="drive"))
+        blind = find_clips(changed, Filters(clutch=True, action="drive", outcome="fouled"))
         assert blind.summary.startswith("No shots fit")
         assert [warning.split(" for ")[0] for warning in blind.selection.warnings] == [
             "This home holds no actions",
+            "This home holds no fouls",
             "This home holds no play-by-play",
         ]
     first = next(csv.DictReader(io.StringIO(clips_csv(latest).decode("utf-8-sig"))))

@@ -59,6 +59,12 @@ def test_plays_keep_to_one_competition_and_only_the_nbas_link_to_its_video(home,
     assert asked_for["video_url"].notna().all()
 
 
+def test_the_last_games_of_similar_plays_are_those_of_the_shots_competition(home, shot):
+    with Warehouse(home) as warehouse:
+        plays = similar_plays(warehouse, shot["shot"], last=1).plays
+    assert set(plays["game_id"]) == {GAME}
+
+
 def test_the_scouting_report_draws_the_competitions_court(home, shot):
     with Warehouse(home) as warehouse:
         page = scout(warehouse, shot["team_id"]).page
