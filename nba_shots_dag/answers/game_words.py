@@ -28,7 +28,8 @@ _PARTS: dict[str, tuple[str, str, dict[str, str]]] = {
         "{free_throws_made} of {free_throws}",
         {"show": "possessions", "had": "free_throw"},
     ),
-    "possessions": ("Extra possessions", "{possessions} used", {"show": "possessions"}),
+    # Reckoned from the box score, so it can be a possession or two off the list of them.
+    "possessions": ("Extra possessions", "about {possessions}", {"show": "possessions"}),
     "unlogged": ("Points not in the log", "", {}),
 }
 # A team that would win less often than this was not clearly the better.
