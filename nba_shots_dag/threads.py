@@ -5,6 +5,8 @@ while they wait, which makes them many times slower as soon as other work shares
 also change the order of sums, so with one thread a result is the same wherever its job ran.
 """
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -45,6 +47,12 @@ def thread_pool() -> ThreadPoolExecutor:
 def keep_process_to_one_thread() -> None:
     """For a process of our own, before it loads any numerical library. Its children inherit it."""
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
+
+
+def collect_garbage_seldom() -> None:
+    """Imports make many lasting objects, and searching them, also at exit, takes seconds."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from nba_shots_dag.threads import workers_asked_for
 SIMULATOR_VERSION = 2  # Raise it when the simulator's games change.
 GAMES = 24
 SEASONS = ("2014-15", "2015-16")
-SETTINGS = {"preset": "demo"}
+SETTINGS = {"preset": "demo", "shooters": {"folds": 5, "target_ess": 400}}
 
 
 def demo(home: HomeOption = DEFAULT_HOME) -> None:

@@ -18,16 +18,22 @@ from nba_shots_dag.cli.shared import reporting_errors
 from nba_shots_dag.cli.similar import similar_plays
 from nba_shots_dag.cli.similar_players import similar_players
 from nba_shots_dag.cli.ui import ui
-from nba_shots_dag.threads import keep_process_to_one_thread
+from nba_shots_dag.threads import collect_garbage_seldom, keep_process_to_one_thread
 
 COMMANDS: list[Callable[..., None]] = [
     *(run, demo, fetch, export, ui, settings),
     *(game, clips, similar_plays, similar_players, explain, scout, explore),
 ]
 
+
+def _prepare_process() -> None:
+    keep_process_to_one_thread()
+    collect_garbage_seldom()
+
+
 app = typer.Typer(
     help="Shot quality, similar plays and shooter profiles from basketball tracking data.",
-    callback=keep_process_to_one_thread,
+    callback=_prepare_process,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

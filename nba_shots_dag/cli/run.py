@@ -1,6 +1,5 @@
 """`nba-shots run`."""
 
-import gc
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -69,8 +68,6 @@ def run(
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Materialise what is new or stale, from the data folder to the warehouse and the reports."""
-    # Importing makes many lasting objects, which the collector would search again and again.
-    gc.set_threshold(50_000)
     from nba_shots_dag.pipeline.project import Project, data_folder, last_settings
     from nba_shots_dag.pipeline.stages import all_stages, branches
     from nba_shots_dag.settings import TYPES, read_settings

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from nba_shots_dag.jobs import Job, Result
-from nba_shots_dag.threads import WORKERS_VARIABLE, worker_count
+from nba_shots_dag.threads import WORKERS_VARIABLE, collect_garbage_seldom, worker_count
 
 CLUSTER_WAIT_S = 120
 LOG_EVERY_S = 30
@@ -117,6 +117,7 @@ def _start_worker(parent: int) -> None:
     # joblib replaces a worker that has grown by 300 MB. Importing torch does that, and the new
     # worker would spend five seconds on importing it again. No public setting moves the limit.
     process_executor._MAX_MEMORY_LEAK_SIZE = 2_000_000_000
+    collect_garbage_seldom()
     warnings.simplefilter("ignore", FutureWarning)  # As the command does.
     threading.Thread(target=_die_with, args=[parent], daemon=True).start()
 
