@@ -40,7 +40,10 @@ def demo(home: HomeOption = DEFAULT_HOME) -> None:
     chosen.remember(data, simulated=True)
     with chosen.lock("simulation"):
         Store(data / ".simulation").ensure(wanted, simulate)
-    run_project(Project(chosen, data, Settings().with_changes(SETTINGS)), all_stages())
+    settings = Settings().with_changes(SETTINGS)
+    if not chosen.settings_file.exists():  # A newcomer has changed nothing, so needs no warning.
+        settings.save(chosen.settings_file)
+    run_project(Project(chosen, data, settings), all_stages())
     out.print(
         "\nOpen a report in a browser, or try `nba-shots explore` and `nba-shots ui`. "
         "Real games need a home of their own: `nba-shots run DATA --home FOLDER`.",
