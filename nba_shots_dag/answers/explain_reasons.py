@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pandas as pd
 
 from nba_shots_dag.answers.shots import Shot
+from nba_shots_dag.basketball.competition import NBA
 from nba_shots_dag.graphs.shot_graphs import PASSER, ShotGraphs
 from nba_shots_dag.model.explaining.facts import earlier_frame, shot_facts
 from nba_shots_dag.reports.text import counted
@@ -58,12 +59,14 @@ def _scene(
 ) -> SimpleNamespace:
     """All that a sentence may quote."""
     player_ids = graph.player_ids[0].tolist()
-    heights = warehouse.table("FROM player_heights").set_index("player_id")["height_in"]
+    # Heights are listed under the NBA's ids, which another league may give to anyone.
+    listed = warehouse.rows("FROM player_heights") if shot["competition"] == NBA.name else []
+    height_in = {row["player_id"]: row["height_in"] for row in listed}
     defender, helper, *_ = (names.get(player, "A defender") for player in player_ids[DEFENDERS])
     passers = graph.player_ids[0, graph.nodes[0, -1, :PLAYERS, PASSER] == 1].tolist()
     return SimpleNamespace(
         **parts,
-        **shot_facts(graph, heights.to_dict()).iloc[0].to_dict(),
+        **shot_facts(graph, height_in).iloc[0].to_dict(),
         shooter=names.get(shot["shooter_id"], "The shooter"),
         defender=defender,
         helper=helper,

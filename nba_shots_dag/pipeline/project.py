@@ -47,7 +47,7 @@ class Project:
         home.create()
         require_input(self.data, self.catalog())
         simulated = is_simulated(self.data)
-        start = self.start_from and model_to_start_from(self.start_from, home, simulated)
+        start = model_to_start_from(self.start_from, home, simulated) if self.start_from else None
         with home.lock():
             last_data, used = home.data, home.noted("settings")
             before = last_settings(home) if used is None else Settings().with_changes(used)

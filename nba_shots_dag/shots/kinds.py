@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 TIPS, DUNKS, LAY_UPS = "Tips and putbacks", "Dunks", "Lay-ups"
-_WORDS = {TIPS: "tip|putback", DUNKS: "dunk", LAY_UPS: "layup"}
+_WORDS = {TIPS: "tip|putback", DUNKS: "dunk", LAY_UPS: "lay.?up"}
 
 
 def attempt_kinds(attempts: pd.DataFrame) -> pd.Series:
@@ -19,7 +19,7 @@ def attempt_kinds(attempts: pd.DataFrame) -> pd.Series:
 
 def is_at_the_rim(attempts: pd.DataFrame) -> pd.Series:
     """Whether the scorer calls each attempt a lay-up, a dunk or a tip."""
-    return _actions(attempts).str.contains(r"layup|dunk|\btip").astype(bool)
+    return _actions(attempts).str.contains(r"lay.?up|dunk|\btip").astype(bool)
 
 
 def _actions(attempts: pd.DataFrame) -> pd.Series:

@@ -46,8 +46,9 @@ class Baselines:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        earlier = stored.get("earlier")
-        return cls(**stored | {"earlier": earlier and cls.from_dict(earlier)})
+        if earlier := stored.get("earlier"):
+            stored = stored | {"earlier": cls.from_dict(earlier)}
+        return cls(**stored)
 
     def predict(self, flat: FlatShots) -> Chances:
         scores, everywhere = self.scores(flat), np.ones(len(flat.shot))

@@ -82,8 +82,8 @@ class FlatShots(NamedTuple):
         ]
         return cls._make([*rows, np.column_stack(shot_log)])
 
-    def take(self, rows: np.ndarray) -> Self:
-        return self._make(table[rows] for table in self)
+    def take(self, rows: np.ndarray) -> "FlatShots":
+        return FlatShots(*(table[rows] for table in self))
 
     @property
     def rebound(self) -> np.ndarray:

@@ -42,7 +42,7 @@ def match_make_rate(
     said = make_probability(network, graphs[rows[logged]]).mean()
     wanted, now = torch.tensor([made[logged].mean(), said]).logit().tolist()
     with torch.no_grad():
-        network.head.bias += wanted - now
+        network.head.bias.add_(wanted - now)
 
 
 def _encoder_for(inputs: list[str], its_inputs: list[str], encoder: np.ndarray) -> np.ndarray:

@@ -46,8 +46,10 @@ class Fits:
     @property
     def in_order(self) -> list[Fit]:
         """The longest is first and a short one last, so that the workers finish together."""
-        by_fold = ([*fold_networks(self.settings, fold), fold] for fold in self.folds)
-        return [embedding_network(self.settings), *(fit for fits in by_fold for fit in fits)]
+        fits: list[Fit] = [embedding_network(self.settings)]
+        for fold in self.folds:
+            fits += [*fold_networks(self.settings, fold), fold]
+        return fits
 
     def kept(self, fit: Fit) -> Checkpoint | None:
         file = self._file(fit)
@@ -66,7 +68,8 @@ class Fits:
     def _baselines(self, fold: int) -> Checkpoint:
         rows, lesson = self._lesson(fold)
         made = self.graphs.shots["made"].to_numpy(float)[rows]
-        earlier = self.start and self.start.baselines[_fold_to_go_on_from(self.start, fold)]
+        start = self.start
+        earlier = start.baselines[_fold_to_go_on_from(start, fold)] if start else None
         fitted = fit_baselines(
             self.flat.take(rows), lesson, made, self.heads, self.settings.seed, earlier, self._pace
         )
@@ -115,4 +118,4 @@ def _fold_to_go_on_from(start: "ShotModel", fold: int | None) -> int:
 
     If `start` lacks the fold it has seen none of its games, and any other will do.
     """
-    return fold if fold in start.baselines else min(start.baselines)
+    return fold if fold is not None and fold in start.baselines else min(start.baselines)
