@@ -233,6 +233,16 @@ def test_a_scouting_report_is_narrowed_by_the_same_form(page, shot):
     expect(page).to_have_url(f"/team/{shot['team_id']}?last=2")
 
 
+def test_the_forms_styles_leave_a_scouting_reports_tables_as_they_are(page, shot):
+    page.goto(f"/scout/team/{shot['team_id']}")
+    cells = page.locator(".sides td")
+    widths = "cells => cells.map(cell => cell.offsetWidth)"
+    served = cells.evaluate_all(widths)
+    page.locator("link[href*=controls]").evaluate("link => link.remove()")
+    assert served
+    assert served == cells.evaluate_all(widths)
+
+
 @pytest.mark.parametrize("passed", [True, False])
 def test_a_scouting_report_prints_on_one_page(page, built_home, tmp_path, shot, passed):
     sql = (
