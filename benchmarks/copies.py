@@ -1,15 +1,12 @@
 """A large data folder made of renumbered copies of a small one's games and labels."""
 
+import gzip
 import re
-from concurrent.futures import ProcessPoolExecutor
-from itertools import cycle
 from pathlib import Path
 
 import pandas as pd
-import py7zr
 
 from nba_shots_dag.sources.files.archive import GAME_SUFFIXES, unpack
-from nba_shots_dag.sources.sportvu.reader import peek_game_id
 
 _FIRST_ID = 81_500_001
 
@@ -21,34 +18,24 @@ def game_files(data: Path) -> list[Path]:
 def renumbered_copies(data: Path, folder: Path, games: int) -> list[Path]:
     """Fill `folder` with `games` games, taking those of `data` in turn. Labels must be CSV.
 
-    The id lies inside the archive, so each copy is packed anew. Copies already there are kept.
+    A gzip file may have several members, so a game's copies differ only in a short first one.
     """
-    originals = [(path, peek_game_id(path)) for path in game_files(data)]
-    new_ids = [f"{_FIRST_ID + number:010}" for number in range(games)]
-    sources, old_ids = zip(*(o for o, _ in zip(cycle(originals), new_ids)), strict=True)
-    copies = [folder / f"{new_id}.7z" for new_id in new_ids]
-    _copy_labels(data, folder, dict(zip(new_ids, old_ids, strict=True)))
-    with ProcessPoolExecutor() as pool:
-        list(pool.map(_copy_tracking, sources, copies))
-    return copies
-
-
-def _copy_tracking(source: Path, copy: Path) -> None:
-    if copy.exists():
-        return
-    renumbered = f'"gameid": "{copy.stem}"'.encode()
-    content = re.sub(rb'"gameid"\s*:\s*"\d+"', renumbered, unpack(source), count=1)
-    # The default takes far too long to pack. The large dictionary still finds repeated events.
-    packing = [{"id": py7zr.FILTER_LZMA2, "preset": 1, "dict_size": 2**24}]
-    unfinished = copy.with_suffix(".partial")
-    with py7zr.SevenZipFile(unfinished, "w", filters=packing) as archive:
-        archive.writestr(content, f"{copy.stem}.json")
-    unfinished.replace(copy)
+    (folder / "events").mkdir(parents=True, exist_ok=True)
+    (folder / "shots").mkdir(exist_ok=True)
+    originals, old_ids = game_files(data)[:games], {}
+    for place, source in enumerate(originals):
+        before, old_id, after = re.split(rb'"gameid"\s*:\s*"(\d+)"', unpack(source), maxsplit=1)
+        packed = gzip.compress(after)
+        for number in range(place, games, len(originals)):
+            new_id = f"{_FIRST_ID + number:010}"
+            head = gzip.compress(before + f'"gameid": "{new_id}"'.encode())
+            (folder / f"{new_id}.json.gz").write_bytes(head + packed)
+            old_ids[new_id] = old_id.decode()
+    _copy_labels(data, folder, old_ids)
+    return game_files(folder)
 
 
 def _copy_labels(data: Path, folder: Path, old_ids: dict[str, str]) -> None:
-    for name in ("events", "shots"):
-        (folder / name).mkdir(parents=True, exist_ok=True)
     for new_id, old_id in old_ids.items():
         if (events := data / "events" / f"{old_id}.csv").exists():
             renumbered = pd.read_csv(events, dtype=str).assign(GAME_ID=new_id)

@@ -17,12 +17,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a data folder with a full-rate game")
     parser.add_argument("--games", type=int, nargs="+", default=[60], help="the sizes to run")
-    parser.add_argument("--copies", type=Path, help="a folder that keeps the copies between runs")
     arguments = parser.parse_args()
     original, runs = game_files(arguments.data)[0], {}
     for games in arguments.games:
         with tempfile.TemporaryDirectory() as scratch:
-            data = (arguments.copies or Path(scratch)).resolve() / f"{games}-games"
+            data = Path(scratch, "data")
             copy, *_ = renumbered_copies(arguments.data, data, games)
             runs[games] = timed("run", data, "--home", Path(scratch, "home"))
             unpack_s = interleaved({path: lambda p=path: unpack(p) for path in (original, copy)})
