@@ -87,7 +87,10 @@ class ModelSettings:
 
 PRESETS = {
     "quick": ModelSettings(width=16, members=1, epochs=2),
-    "demo": ModelSettings(width=16, losses=("brier",), epochs=4, learning_rate=0.015),
+    # At this width, converting to bfloat16 costs more than it saves.
+    "demo": ModelSettings(
+        width=16, losses=("brier",), epochs=4, learning_rate=0.015, bfloat16=False
+    ),
     # The two losses tie, and a second network adds next to nothing to the blend.
     "standard": ModelSettings(losses=("brier",)),
     "thorough": ModelSettings(members=16),
