@@ -182,7 +182,7 @@ def model_study(task: Task) -> Facts:
 
 
 @model_stage(
-    version=3,
+    version=4,
     inputs=(shot_model, model_study),
     checks=CHECKS,
     page="calibration.html",
