@@ -37,7 +37,7 @@ def ratings(task: Task) -> Facts:
 
 
 @model_stage(
-    version=1,
+    version=2,
     inputs=(*_VALUED, rosters, shot_model, ratings),
     page="ratings.html",
     kinds=("html",),

@@ -12,7 +12,7 @@ from nba_shots_dag.ratings.credit import Rated
 from nba_shots_dag.ratings.definitions import PLAYER, RATINGS, RIM_FT, SUBJECTS
 from nba_shots_dag.ratings.standing import why_unranked
 from nba_shots_dag.reports.page import write_page
-from nba_shots_dag.reports.scoring_figures import ranking_figure, shot_value_figure
+from nba_shots_dag.reports.scoring_figures import ranking_figure, value_by_distance, value_by_spot
 
 
 def write_ratings_report(
@@ -60,7 +60,8 @@ def _season(
         "fouled_misses": shots["fouled_miss"].sum(),
         "without_free_throws": shots.loc[shots["fouled"].isna(), "game_id"].nunique(),
         "worth": _worth(tracked),
-        "figure": shot_value_figure(tracked, season.court),
+        "by_spot": value_by_spot(tracked, season.court),
+        "by_distance": value_by_distance(tracked),
         "subjects": subjects,
     }
 

@@ -2,23 +2,30 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from nba_shots_dag.basketball.court import Court
 from nba_shots_dag.ratings.definitions import Rating
 from nba_shots_dag.reports.court import draw_half_court
-from nba_shots_dag.reports.style import BLUE, GREY, INK, ORANGE, RED, new_figure, styled
+from nba_shots_dag.reports.style import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    PANEL_WIDTH_IN,
+    RED,
+    new_figure,
+    styled,
+)
 
 _AT_EACH_END = 8
 _FEWEST_IN_CELL = 3
 
 
 @styled
-def shot_value_figure(shots: pd.DataFrame, court: Court) -> Figure:
-    """Expected points over the floor, and by distance for tight and open shots."""
-    figure = new_figure(4.3)
-    floor, curves = figure.subplots(1, 2, width_ratios=(1, 1.35))
+def value_by_spot(shots: pd.DataFrame, court: Court) -> Figure:
+    figure = new_figure(4.0, PANEL_WIDTH_IN)
+    floor = figure.subplots()
     draw_half_court(floor, 32, court)
     cells = floor.hexbin(
         shots["x_ft"],
@@ -36,11 +43,13 @@ def shot_value_figure(shots: pd.DataFrame, court: Court) -> Figure:
     )
     figure.colorbar(cells, ax=floor, shrink=0.7, extend="both")
     floor.set_title("Expected points per shot, by spot")
-    _draw_by_distance(curves, shots)
     return figure
 
 
-def _draw_by_distance(ax: Axes, shots: pd.DataFrame) -> None:
+@styled
+def value_by_distance(shots: pd.DataFrame) -> Figure:
+    figure = new_figure(4.0, PANEL_WIDTH_IN)
+    ax = figure.subplots()
     shots = shots[shots["shot_distance_ft"] < 28]
     is_open = shots["closest_defender_ft"] >= 4
     kinds = [
@@ -61,6 +70,7 @@ def _draw_by_distance(ax: Axes, shots: pd.DataFrame) -> None:
     )
     ax.grid(axis="y")
     ax.legend()
+    return figure
 
 
 @styled
@@ -71,16 +81,16 @@ def ranking_figure(rows: pd.DataFrame, rating: Rating) -> Figure:
     if len(shown) > len(place):
         shown = pd.concat([shown.head(_AT_EACH_END), shown.tail(_AT_EACH_END)])
         place[_AT_EACH_END:] += 0.8
-    figure = new_figure(0.7 + 0.18 * len(shown))
+    figure = new_figure(0.8 + 0.18 * len(shown), PANEL_WIDTH_IN)
     ax = figure.subplots()
     is_good = (shown["per_100"] < 0) == rating.lower_is_better
     colours = np.where(shown["stands_out"], np.where(is_good, BLUE, RED), GREY).tolist()
     ax.axvline(0, color=INK, linewidth=0.8)
     ax.hlines(place, shown["per_100_lower"], shown["per_100_upper"], colors=colours, linewidth=1.3)
     ax.scatter(shown["per_100"], place, c=colours, s=18, zorder=3)
-    labels = [f"{row.rank:.0f}. {row.name} ({row.games} games)" for row in shown.itertuples()]
+    labels = [f"{row.rank:.0f}. {row.name} ({row.games})" for row in shown.itertuples()]
     ax.set_yticks(place, labels)
     ax.set_ylim(place[-1] + 0.7, -0.7)
-    ax.set_xlabel(f"Points per 100 {rating.counts}, against the average")
+    figure.supxlabel(f"Points per 100 {rating.counts},\nagainst the average", size="medium")
     ax.grid(axis="x")
     return figure
