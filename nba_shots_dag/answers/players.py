@@ -82,7 +82,7 @@ def similar_players(
         warehouse.require_model()
     table = measures.season_table(warehouse, season)
     everyone = _everyone(warehouse, season, table)
-    sample = Sample(*everyone.loc[player.id, ["shots", "games"]].tolist())
+    sample = Sample(*map(int, everyone.loc[player.id, ["shots", "games"]]))
     others = _candidates(everyone.drop(player.id), table, season, by, min_shots)
     seen = others.index[others["shots"] >= (MIN_SHOTS if min_shots is None else min_shots)]
     figures = [
