@@ -55,3 +55,11 @@ def test_any_ratings_add_up_and_fit_the_table(tmp_path_factory, count, seed):
     parts = split_ratings(FACTS[:count], p_make)
     assert parts[["usual_p_make", *REASONS, "rest"]].sum(axis=1).tolist() == pytest.approx(p_make)
     SHOT_REASONS.write(tmp_path_factory.mktemp("reasons"), GRAPHS.shots[:count].join(parts))
+
+
+def test_copies_of_a_game_do_not_make_its_reasons_wilder():
+    p_make = np.random.default_rng(0).integers(2, size=150).astype(float)
+    rows = np.tile(np.arange(150), 100)
+    once = split_ratings(FACTS[:150], p_make)[list(REASONS)]
+    repeated = split_ratings(FACTS.iloc[rows].reset_index(drop=True), p_make[rows])[list(REASONS)]
+    assert repeated.abs().max(axis=None) < 1.5 * once.abs().max(axis=None)

@@ -63,7 +63,9 @@ def split_ratings(facts: pd.DataFrame, ratings: ArrayLike) -> pd.DataFrame:
     """
     p_make = np.asarray(ratings)
     facts = facts.fillna(facts.mean()).fillna(0).assign(range_ft=facts["shot_ft"])
-    fitted = np.random.default_rng(0).permutation(len(facts))[:MOST_FITTED]
+    # Copies of a scene would outweigh the ridge, and the curves would chase single shots.
+    distinct = np.flatnonzero(~facts.duplicated())
+    fitted = np.random.default_rng(0).permutation(distinct)[:MOST_FITTED]
     spot = np.hstack([_term(facts, "shot_ft"), _term(facts, "range_ft off_centre_deg")])
     spot = np.hstack([spot, _ramps(facts, "is_three")])
 
