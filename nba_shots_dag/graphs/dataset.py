@@ -1,18 +1,12 @@
-"""Shot graphs as PyG `HeteroData`, and PyG batches back as fixed-shape tensors."""
-
-from typing import NamedTuple, Self
+"""Shot graphs as PyG `HeteroData`."""
 
 import numpy as np
 import torch
-from torch import Tensor
 from torch_geometric.data import Dataset, HeteroData
 
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
+from nba_shots_dag.graphs.tensors import NODE, SPATIAL, TEMPORAL
 from nba_shots_dag.shots.windows import ENTITIES
-
-NODE = "entity"
-SPATIAL = (NODE, "near", NODE)
-TEMPORAL = (NODE, "in_time", NODE)
 
 
 class ShotGraphDataset(Dataset):
@@ -47,24 +41,3 @@ class ShotGraphDataset(Dataset):
         graph[TEMPORAL].edge_index = self._temporal_edges
         graph[TEMPORAL].edge_attr = self._gaps_s
         return graph
-
-
-class GraphTensors(NamedTuple):
-    """What differs from one graph to the next, shaped as in `ShotGraphs`."""
-
-    nodes: Tensor
-    neighbours: Tensor
-    distances_ft: Tensor
-
-    @classmethod
-    def of(cls, graphs: ShotGraphs, device: torch.device | str = "cpu") -> Self:
-        arrays = (graphs.nodes, graphs.neighbours, graphs.distances_ft)
-        return cls(*(torch.as_tensor(array, device=device) for array in arrays))
-
-    @classmethod
-    def from_pyg(cls, batch: HeteroData, frames: int) -> Self:
-        """A graph of `ShotGraphDataset`, or a batch of them. Reshaping is all that it takes."""
-        nodes = batch[NODE].x.unflatten(0, (-1, frames, ENTITIES))
-        per_edge = (*nodes.shape[:3], -1)
-        senders = batch[SPATIAL].edge_index[0] % ENTITIES
-        return cls(nodes, senders.view(per_edge), batch[SPATIAL].edge_attr.view(per_edge))

@@ -7,7 +7,6 @@ import numpy as np
 from numba import njit
 
 
-@njit(cache=True)
 def cheapest_path(costs: np.ndarray, switch_costs: np.ndarray, afresh: np.ndarray) -> np.ndarray:
     """The state of each frame, [frames], such that the sum of all costs is least.
 
@@ -16,13 +15,27 @@ def cheapest_path(costs: np.ndarray, switch_costs: np.ndarray, afresh: np.ndarra
     These must be finite and not negative.
     Where `afresh` [frames] is true, nothing ties the frame to the one before it.
     """
+    came_from, path = np.empty(costs.shape, np.int16), np.empty(len(costs), np.int64)
+    totals = np.zeros((2, costs.shape[1]))
+    _search(costs, switch_costs, switch_costs.max(), afresh, totals, came_from, path)
+    return path
+
+
+@njit(cache=True)
+def _search(
+    costs: np.ndarray,
+    switch_costs: np.ndarray,
+    dearest_switch: float,
+    afresh: np.ndarray,
+    totals: np.ndarray,
+    came_from: np.ndarray,
+    path: np.ndarray,
+) -> None:
+    """Fill `path`. It calls nothing of NumPy's, which would take most of the time to compile."""
     frames, states = costs.shape
-    came_from = np.empty((frames, states), np.int16)
-    before, total = np.zeros(states), np.zeros(states)
-    dearest_switch = switch_costs.max()
+    cheapest = 0
     for frame in range(frames):
-        before, total = total, before
-        cheapest = before.argmin()
+        before, total = totals[frame % 2], totals[1 - frame % 2]
         tied = frame > 0 and not afresh[frame]
         for state in range(states):
             came_from[frame, state] = cheapest
@@ -35,11 +48,11 @@ def cheapest_path(costs: np.ndarray, switch_costs: np.ndarray, afresh: np.ndarra
                     if behind + switch_costs[earlier, state] < total[state]:
                         total[state] = behind + switch_costs[earlier, state]
                         came_from[frame, state] = earlier
+        cheapest, least = 0, np.inf
         for state in range(states):
             total[state] += costs[frame, state]
-    path = np.empty(frames, np.int64)
-    state = int(total.argmin())
+            if total[state] < least:
+                cheapest, least = state, total[state]
     for frame in range(frames - 1, -1, -1):
-        path[frame] = state
-        state = came_from[frame, state]
-    return path
+        path[frame] = cheapest
+        cheapest = came_from[frame, cheapest]

@@ -7,9 +7,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
 from nba_shots_dag.errors import NbaShotsError, SettingsError
-from nba_shots_dag.graphs.dataset import NODE, SPATIAL, TEMPORAL, ShotGraphDataset
+from nba_shots_dag.graphs.dataset import ShotGraphDataset
 from nba_shots_dag.graphs.settings import GraphSettings
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs, nearest_neighbours
+from nba_shots_dag.graphs.tensors import NODE, SPATIAL, TEMPORAL
 from nba_shots_dag_tests.model.known_shots import graphs_of, known_shots
 
 SHOTS = known_shots(games=2, per_game=5)

@@ -5,7 +5,7 @@ from torch import nn
 from torch_geometric.nn import MessagePassing
 from torch_geometric.utils import scatter, softmax
 
-from nba_shots_dag.graphs.dataset import NODE, SPATIAL, TEMPORAL
+from nba_shots_dag.graphs.tensors import NODE, SPATIAL, TEMPORAL
 from nba_shots_dag.model.networks.features import planes
 from nba_shots_dag.model.networks.network import EDGE_SCALE_FT
 from nba_shots_dag.shots.windows import ENTITIES, SHOOTER

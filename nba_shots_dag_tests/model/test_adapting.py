@@ -8,8 +8,8 @@ import pytest
 import torch
 from pandas.testing import assert_frame_equal
 
-from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION
+from nba_shots_dag.graphs.tensors import GraphTensors
 from nba_shots_dag.model.comparison import SHOT_KEY
 from nba_shots_dag.model.cross_fit import cross_fit
 from nba_shots_dag.model.folds import fold_of, folds_of

@@ -5,8 +5,8 @@ import pytest
 import torch
 from numpy.testing import assert_allclose, assert_array_equal
 
-from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import HEIGHT, LISTED_POSITION, VELOCITY
+from nba_shots_dag.graphs.tensors import GraphTensors
 from nba_shots_dag.model.baselines.shot_features import FlatShots
 from nba_shots_dag.model.calibration import auc
 from nba_shots_dag.model.explaining.embeddings import embed

@@ -4,7 +4,8 @@ from numpy.testing import assert_allclose
 from torch.testing import assert_close
 from torch_geometric.data import Batch
 
-from nba_shots_dag.graphs.dataset import GraphTensors, ShotGraphDataset
+from nba_shots_dag.graphs.dataset import ShotGraphDataset
+from nba_shots_dag.graphs.tensors import GraphTensors
 from nba_shots_dag.model.baselines.shot_features import FlatShots
 from nba_shots_dag.model.explaining.embeddings import attention, embed
 from nba_shots_dag.model.networks.network import ShotNetwork

@@ -13,8 +13,8 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.explain import Explainer, GNNExplainer
 
-from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES, ShotGraphs
+from nba_shots_dag.graphs.tensors import GraphTensors
 from nba_shots_dag.model.networks.network import ShotNetwork
 from nba_shots_dag.shots.windows import SHOOTER
 

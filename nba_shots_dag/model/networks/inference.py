@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import ShotGraphs
+from nba_shots_dag.graphs.tensors import GraphTensors
 from nba_shots_dag.model.networks.network import NetworkOutput, ShotNetwork
 from nba_shots_dag.model.targets import HEADS, MAKE
 

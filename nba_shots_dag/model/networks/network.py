@@ -8,19 +8,21 @@ width or activation, so those are our choices.
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch_geometric.data import HeteroData
 
-from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import NODE_FEATURES, ROSTER, SHOT_CLOCK
+from nba_shots_dag.graphs.tensors import GraphTensors
 from nba_shots_dag.model.networks.features import GEOMETRY, HISTORY, feet_from_shooter, planes
 from nba_shots_dag.model.networks.heads import HeadOutput, Heads
 from nba_shots_dag.model.settings import ModelSettings
 from nba_shots_dag.shots.windows import ENTITIES, SHOOTER
+
+if TYPE_CHECKING:
+    from torch_geometric.data import HeteroData
 
 EDGE_SCALE_FT = 10.0
 # Before it has learned anything, the tuned read-out's attention falls by a factor of e for each
@@ -136,7 +138,7 @@ class ShotNetwork(nn.Module):
     def device(self) -> torch.device:
         return self.time_s.device
 
-    def forward(self, batch: HeteroData) -> Tensor:
+    def forward(self, batch: "HeteroData") -> Tensor:
         """Log odds, [B], for a graph or batch of `ShotGraphDataset`."""
         return self.run(*GraphTensors.from_pyg(batch, self.frames)).logit
 

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
-from nba_shots_dag.graphs.dataset import GraphTensors
 from nba_shots_dag.graphs.shot_graphs import MIRROR, ShotGraphs
+from nba_shots_dag.graphs.tensors import GraphTensors
 from nba_shots_dag.model.networks.heads import Labels, head_loss, known_mean
 from nba_shots_dag.model.networks.network import ShotNetwork
 from nba_shots_dag.model.settings import ModelSettings

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from nba_shots_dag.graphs.dataset import GraphTensors
+from nba_shots_dag.graphs.tensors import GraphTensors
 from nba_shots_dag.model.networks.heads import HeadOutput
 from nba_shots_dag.model.networks.network import ShotNetwork
 
