@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import subprocess
 import tarfile
 import tempfile
@@ -76,6 +77,9 @@ def main() -> None:
     archive = subprocess.check_output(["git", "archive", arguments.commit], cwd=CHECKOUT)
     with tempfile.TemporaryDirectory() as scratch, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         tar.extractall(earlier := Path(scratch, "code"), filter="data")
+        # Both start as on a new machine, with nothing compiled.
+        os.environ["NUMBA_CACHE_DIR"] = f"{scratch}/numba"
+        os.environ["PYTENSOR_FLAGS"] = f"base_compiledir={scratch}/pytensor"
         homes = [(arguments.keep or Path(scratch)).resolve() / name for name in ("then", "now")]
         rows = compare([earlier, CHECKOUT], homes, *build)
         print_table(["seconds", arguments.commit, "now", "share"], list(rows))
