@@ -87,10 +87,13 @@ byId("previous")?.addEventListener("click", step(-1));
 byId("next")?.addEventListener("click", step(1));
 byId("choices").addEventListener("change", applyChoices);
 // A box that was ticked with the pointer gives Space back to the replay.
-byId("choices").addEventListener("pointerup", () => setTimeout(() => document.activeElement.blur()));
+let isPointedAt = false;
+byId("choices").addEventListener("pointerdown", () => (isPointedAt = true));
 addEventListener("keydown", (event) => {
+  if (isPointedAt && event.key !== "Tab" && event.target.type === "checkbox") event.target.blur();
+  isPointedAt = false;
   const isTyping = event.target.closest("form, dialog");
-  const isTicking = event.key === " " && event.target.type === "checkbox";
+  const isTicking = event.key === " " && document.activeElement.type === "checkbox";
   if (!KEYS[event.key] || event.altKey || event.ctrlKey || event.metaKey || isTyping || isTicking) return;
   event.preventDefault();
   KEYS[event.key]();
