@@ -4,7 +4,6 @@ import argparse
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -21,11 +20,8 @@ CORRUPT = 5
 
 
 def plain_functions_s(site: Site) -> float:
-    def map_jobs(work: Callable, jobs: Iterable, /) -> Iterable:
-        return map_locally(work, list(jobs), processes=0)
-
     started = time.perf_counter()
-    site.refresh("shots", "model", map_jobs=map_jobs)
+    site.refresh("shots", "model", map_jobs=map_locally)
     return time.perf_counter() - started
 
 

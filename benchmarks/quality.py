@@ -31,7 +31,6 @@ from nba_shots_dag.pipeline.workers import map_locally
 from nba_shots_dag.shots.arcs import ARC_COLUMNS
 from nba_shots_dag.storage.games import load_attempt_graphs
 from nba_shots_dag.storage.models import champion
-from nba_shots_dag.threads import workers_asked_for
 from nba_shots_dag.warehouse.reader import Warehouse
 
 OTHER_SETTINGS = {
@@ -97,9 +96,7 @@ def print_fouls(graphs, targets):
 
 def print_ablations(graphs, targets, height_in, device):
     def held_out(settings=PRESETS["standard"], targets=targets, height_in=height_in):
-        fit = cross_fit(
-            graphs, settings, device, in_processes, targets=targets, height_in=height_in
-        )
+        fit = cross_fit(graphs, settings, device, map_locally, targets=targets, height_in=height_in)
         return of_model(with_outcomes(fit.predictions, graphs.shots))
 
     scored = {"none": held_out(), "no heights": held_out(height_in=None)}
@@ -109,10 +106,6 @@ def print_ablations(graphs, targets, height_in, device):
         scored[name] = held_out(targets=targets.assign(**dict.fromkeys(columns, np.nan)))
     rows = [(name, *score_and_lead(model, scored["none"])) for name, model in scored.items()]
     print_table(["change", "Brier", "gain (95%)"], rows)
-
-
-def in_processes(work, jobs):
-    return map_locally(work, list(jobs), workers_asked_for())
 
 
 def main(home, against, fouls, ablations, device):

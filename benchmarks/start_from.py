@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.quality import confirms, graphs_and_targets, in_processes
+from benchmarks.quality import confirms, graphs_and_targets
 from benchmarks.timing import print_table
 from nba_shots_dag.graphs.shot_graphs import LISTED_POSITION
 from nba_shots_dag.home import Home
@@ -25,6 +25,7 @@ from nba_shots_dag.model.folds import FOLDS, fold_of
 from nba_shots_dag.model.judging.resampling import RESAMPLES
 from nba_shots_dag.model.settings import PRESETS
 from nba_shots_dag.model.targets import HEADS, MAKE
+from nba_shots_dag.pipeline.workers import map_locally
 from nba_shots_dag.storage.models import champion
 
 GAMES, NEW = 10, "new-"
@@ -78,9 +79,7 @@ def main(home, sets, retrain, start, no_roster):
 
     def train(graphs, rows, **options):
         lesson = targets[rows].reset_index(drop=True)
-        return cross_fit(
-            graphs, PRESETS["standard"], "cpu", in_processes, targets=lesson, **options
-        )
+        return cross_fit(graphs, PRESETS["standard"], "cpu", map_locally, targets=lesson, **options)
 
     for games in list(sets_of(sorted(stored.card["games"]), retrain))[:sets]:
         rows = graphs.shots["game_id"].isin(games).to_numpy()

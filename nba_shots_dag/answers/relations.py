@@ -5,6 +5,7 @@ Each function gives the rows of some games under one rule book. `games` is an SQ
 
 from nba_shots_dag.basketball.competition import Competition
 from nba_shots_dag.basketball.zones import HEAVE_FT
+from nba_shots_dag.ratings import OFF_THE_PASS_S
 
 # The SQL twin of `shots.doubts.is_sound`.
 SOUND = "status = 'ok' AND len(doubts) = 0"
@@ -18,9 +19,6 @@ RELEASES = """(
 # These four are the NBA's own definitions, on its pages of shooting and of clutch statistics.
 JUMP_SHOT_FT, CATCH_AND_SHOOT_S = 10, 2
 CLUTCH_S, CLUTCH_POINTS = 300, 5
-
-# A shot that comes later than this after a pass is the shooter's own work, as in the ratings.
-OFF_THE_PASS_S = 2
 
 # How long after an action a shot still comes off it. Post-ups and isolations are timed from
 # their start, and take longer.

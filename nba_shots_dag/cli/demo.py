@@ -1,12 +1,10 @@
 """`nba-shots demo`."""
 
-from functools import partial
 from pathlib import Path
 
 from nba_shots_dag.cli.run import run_project
 from nba_shots_dag.cli.shared import HomeOption, err, out
 from nba_shots_dag.home import DEFAULT_HOME, Home
-from nba_shots_dag.threads import workers_asked_for
 
 SIMULATOR_VERSION = 2  # Raise it when the simulator's games change.
 GAMES = 24
@@ -30,7 +28,7 @@ def demo(home: HomeOption = DEFAULT_HOME) -> None:
         from nba_shots_dag.simulation.season import simulate_season
 
         err.print(f"Simulating {GAMES} games and {len(SEASONS)} seasons in {data}", soft_wrap=True)
-        simulate_league(data, GAMES, map_jobs=partial(map_locally, processes=workers_asked_for()))
+        simulate_league(data, GAMES, map_jobs=map_locally)
         for season in SEASONS:
             simulate_season(data, season, roster=league_roster())
         return {}

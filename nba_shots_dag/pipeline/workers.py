@@ -48,11 +48,13 @@ def map_here(work: Callable[[Job], Result], jobs: Iterable[Job], /) -> Iterator[
     return counted(map(work, jobs), len(jobs))
 
 
-def map_locally(work: Callable[[Job], Result], jobs: list[Job], processes: int) -> Iterator[Result]:
-    """Run on `processes` workers, or one per core if it is 0. Workers outlive a call, for speed."""
+def map_locally(
+    work: Callable[[Job], Result], jobs: Iterable[Job], /, processes: int = 0
+) -> Iterator[Result]:
+    """Run on `processes` workers, or else on `worker_count`. Workers outlive a call, for speed."""
     import joblib
 
-    processes = processes or worker_count()
+    jobs, processes = list(jobs), processes or worker_count()
     if len(jobs) < 2 or processes == 1:
         yield from map(work, jobs)
         return

@@ -18,8 +18,6 @@ PLAYER, TEAM = SUBJECTS = ("player", "team")
 # What a player or a team needs to be compared with others.
 FEWEST_GAMES, FEWEST_SHOTS = 5, 30
 RIM_FT = 6
-# A shot that comes later than this after the catch is the shooter's own work.
-OFF_THE_PASS_S = 2
 
 PerShot = Callable[[pd.DataFrame], pd.Series]
 

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from nba_shots_dag.ratings.definitions import OFF_THE_PASS_S, PLAYER, Rating
+from nba_shots_dag.ratings import OFF_THE_PASS_S
+from nba_shots_dag.ratings.definitions import PLAYER, Rating
 
 _KEY = ["game_id", "event_id"]
 _FROM_SHOTS = (
